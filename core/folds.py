@@ -1,0 +1,59 @@
+"""Ways to split rows into folds. Each fold is an array of row numbers."""
+
+import numpy as np
+
+from core.arrays import Ints
+from core.findings import Fix, InputError
+
+DEFAULT_FOLDS = 5
+
+
+def fold_count(asked: int | None, available: int, unit: str = "rows") -> int:
+    """The number of folds to use, given how many rows or groups there are to share out."""
+    if available < 2:
+        raise InputError(f"Folds need at least 2 {unit}, and the data has {available}.")
+    if asked is None:
+        return min(DEFAULT_FOLDS, available)
+    if asked > available:
+        raise InputError(
+            f"{asked:,} folds need at least {asked:,} {unit}, and the data has {available:,}.",
+            f"Use between 2 and {available:,} folds.",
+            Fix(f"Use {available:,} folds", {"folds": available}),
+        )
+    return asked
+
+
+def in_file_order(rows: int, folds: int) -> list[Ints]:
+    """Runs of `rows // folds` rows; the last also takes the remainder."""
+    return np.split(np.arange(rows), np.arange(1, folds) * (rows // folds))
+
+
+def shuffled(rows: int, folds: int, seed: int) -> list[Ints]:
+    return _deal(np.random.default_rng(seed).permutation(rows), folds)
+
+
+def stratified(classes: Ints, folds: int, seed: int) -> list[Ints]:
+    """Shuffled folds that each hold a like share of every class."""
+    order = np.random.default_rng(seed).permutation(len(classes))
+    return _deal(order[np.argsort(classes[order], kind="stable")], folds)
+
+
+def grouped(classes: Ints, groups: Ints, folds: int, seed: int) -> list[Ints]:
+    """Folds of whole groups, as alike in size and classes as dealing the groups out allows."""
+    _, first, member, sizes = np.unique(
+        groups, return_index=True, return_inverse=True, return_counts=True
+    )
+    lots = np.random.default_rng(seed).permutation(len(sizes))
+    fold_of_group = np.empty(len(sizes), dtype=np.intp)
+    fold_of_group[np.lexsort((lots, -sizes, classes[first]))] = np.arange(len(sizes)) % folds
+    return members(fold_of_group[member], folds)
+
+
+def members(codes: Ints, count: int) -> list[Ints]:
+    """For each code from 0 to `count` − 1, the rows that have it."""
+    ends = np.cumsum(np.bincount(codes, minlength=count))
+    return np.split(np.argsort(codes, kind="stable"), ends[:-1])
+
+
+def _deal(order: Ints, folds: int) -> list[Ints]:
+    return [order[fold::folds] for fold in range(folds)]

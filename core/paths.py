@@ -1,0 +1,12 @@
+"""Where the dashboard's own files are, in a checkout and in an installed wheel."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+_ROOT = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent
+
+APP = _ROOT / "app.py"
+PAGES = _ROOT / "pages"
+SAMPLES = _ROOT / "sample_data"
+SHELL = _PACKAGE / "ui" / "shell.py"
+ICON = _PACKAGE / "ui" / "icon.svg"
