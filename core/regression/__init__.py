@@ -1,0 +1,1 @@
+"""The line fit: least squares, normalised gradient descent and k-fold errors."""
