@@ -1,0 +1,181 @@
+"""`RegularizedLDA`: the model behind scikit-learn's estimator conventions."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+
+from core.arrays import Floats, Ints, column_names
+from core.discriminant import tuning
+from core.discriminant.equations import Equations, equations
+from core.discriminant.inputs import AnyArray, encode, features_of, training_arrays
+from core.discriminant.model import Model
+from core.discriminant.path import PathPoint
+from core.discriminant.statistics import Labelled
+from core.findings import InputError, named
+from core.settings.classification import DiscriminantSettings as Defaults
+
+
+class NotFittedError(ValueError, AttributeError):
+    """A model was used before `fit`."""
+
+
+class RegularizedLDA:
+    """Regularized discriminant analysis (ESL 4.3.1), with γ tuned on held-out rows.
+
+    The keywords are the settings of `foldline classify`, which `--help` explains. They are
+    checked by `fit`. The p×p matrices among the attributes are computed when asked for, from
+    the training data, which the model refers to and does not copy.
+    """
+
+    def __init__(
+        self,
+        *,
+        gamma: float | None = Defaults.gamma,
+        gamma_min: float = Defaults.gamma_min,
+        gamma_max: float = Defaults.gamma_max,
+        gamma_steps: int = Defaults.gamma_steps,
+        target: str = Defaults.target,
+        tuning: str = Defaults.tuning,
+        criterion: str = Defaults.criterion,
+        select: str = Defaults.select,
+        max_errors: int | None = Defaults.max_errors,
+        alpha: float | str = Defaults.alpha,
+        priors: str | Sequence[float] | None = Defaults.priors,
+        threshold: float | None = Defaults.threshold,
+        folds: int | None = Defaults.folds,
+        seed: int = Defaults.seed,
+    ) -> None:
+        self.gamma = gamma
+        self.gamma_min = gamma_min
+        self.gamma_max = gamma_max
+        self.gamma_steps = gamma_steps
+        self.target = target
+        self.tuning = tuning
+        self.criterion = criterion
+        self.select = select
+        self.max_errors = max_errors
+        self.alpha = alpha
+        self.priors = priors
+        self.threshold = threshold
+        self.folds = folds
+        self.seed = seed
+
+    def fit(self, X: object, y: object, groups: object = None) -> Self:
+        """Tune and fit. Rows with the same value in `groups` are held out together."""
+        settings = Defaults(**self.get_params())
+        x, classes, codes = training_arrays(X, y)
+        group_codes = None if groups is None else encode(groups, "groups")[1]
+        if group_codes is not None and len(group_codes) != len(x):
+            raise InputError(f"X has {len(x):,} rows and groups has {len(group_codes):,}.")
+        data = Labelled(x, codes, len(classes), group_codes)
+        fit = tuning.fit(tuning.split(data, settings.folds, settings.seed), settings)
+
+        self.model_ = fit.model
+        self.classes_ = classes
+        self.n_classes_ = len(classes)
+        self.class_counts_ = fit.model.training.statistics.counts
+        self.n_samples_, self.n_features_in_ = x.shape
+        self.priors_ = fit.model.training.priors
+        self.means_ = fit.model.training.statistics.means
+        self.alpha_, self.gamma_ = fit.model.alpha, fit.model.gamma
+        self.path_: list[PathPoint] = fit.path.points(self.alpha_) if fit.path else []
+        vars(self).pop("feature_names_in_", None)
+        if names := column_names(X):
+            self.feature_names_in_ = np.array(names, dtype=object)
+        return self
+
+    def predict(self, X: object) -> AnyArray:
+        chosen = self._model.decide(self._scores(X))
+        return self.classes_[chosen]
+
+    def predict_proba(self, X: object) -> Floats:
+        return self._model.predict(self._features(X)).probabilities
+
+    def decision_function(self, X: object) -> Floats:
+        """A score per class; for two classes one number, positive where the second wins."""
+        scores = self._scores(X) + self._model.training.decision_shift
+        return scores[:, 1] - scores[:, 0] if self.n_classes_ == 2 else scores
+
+    def score(self, X: object, y: object) -> float:
+        """The share of rows predicted correctly."""
+        return float(np.mean(self.predict(X) == np.asarray(y).ravel()))
+
+    @property
+    def class_indices_(self) -> list[Ints]:
+        return self._model.class_rows
+
+    @property
+    def covariance_(self) -> Floats:
+        return self._model.covariance()
+
+    @property
+    def pooled_covariance_(self) -> Floats:
+        return self._model.pooled_covariance()
+
+    @property
+    def class_covariances_(self) -> Floats:
+        return np.array([self._model.class_covariance(k) for k in range(self.n_classes_)])
+
+    @property
+    def coef_(self) -> Floats:
+        return self._linear_equations().linear
+
+    @property
+    def intercept_(self) -> Floats:
+        """The constants, threshold included: the largest of `X @ coef_.T + intercept_` wins."""
+        return self._linear_equations().constants + self._model.training.decision_shift
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in Defaults.definitions()}
+
+    def set_params(self, **params: object) -> Self:
+        if unknown := params.keys() - Defaults.definitions().keys():
+            raise InputError(
+                f"RegularizedLDA has no parameter {named(sorted(unknown))}.",
+                f"It has {', '.join(Defaults.definitions())}.",
+            )
+        vars(self).update(params)
+        return self
+
+    def __repr__(self) -> str:
+        changed = (
+            f"{name}={value!r}"
+            for name, value in self.get_params().items()
+            if repr(value) != repr(getattr(Defaults, name))
+        )
+        return f"RegularizedLDA({', '.join(changed)})"
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import ClassifierTags, Tags, TargetTags
+
+        return Tags("classifier", TargetTags(required=True), classifier_tags=ClassifierTags())
+
+    @property
+    def _model(self) -> Model:
+        if not hasattr(self, "model_"):
+            raise NotFittedError("This RegularizedLDA is not fitted yet. Call fit(X, y) first.")
+        return self.model_
+
+    def _linear_equations(self) -> Equations:
+        if self._model.alpha > 0:
+            raise AttributeError("With alpha above 0 the scores are quadratic, not linear.")
+        return equations(self._model)
+
+    def _scores(self, X: object) -> Floats:
+        return self._model.scores(self._features(X))
+
+    def _features(self, X: Any) -> Floats:
+        """X as an array. A data frame's columns are matched to the training columns by name."""
+        if (given := column_names(X)) and hasattr(self, "feature_names_in_"):
+            wanted = tuple(self.feature_names_in_)
+            if absent := set(wanted) - set(given):
+                raise InputError(f"X lacks the column {named(sorted(absent))}.")
+            X = X if given == wanted else X[list(wanted)]
+        x = features_of(X)
+        if x.shape[1] != self.n_features_in_:
+            raise InputError(
+                f"X has {x.shape[1]} features, but RegularizedLDA is expecting "
+                f"{self.n_features_in_} features as input."
+            )
+        return x

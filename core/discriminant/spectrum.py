@@ -1,0 +1,114 @@
+"""Coordinates in which Σ(γ) is diagonal for every γ at once.
+
+Scaled so that the target T is the identity, Σ(γ) = γ·Σ + (1 − γ)·I (ESL 4.14). It has the
+eigenvectors of Σ, and eigenvalues γ·λ + 1 − γ. One eigendecomposition serves the whole path.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import EPSILON, Bools, Floats, Ints
+from core.discriminant.statistics import Statistics
+
+NULL = 1e-11
+"""An eigenvalue below this share of the largest is zero."""
+DECISIVE = 1e-9
+"""The share of its overall variance given to a column that never varies within a class."""
+
+
+@dataclass(frozen=True, eq=False)
+class Spectrum:
+    """`basis` may omit directions that hold no spread and no difference between class means."""
+
+    counts: Ints  # (K,)
+    centre: Floats  # (p,)
+    target: Floats  # (p,): the diagonal of T; zero for a column that is ignored
+    basis: Floats  # (p, r), including the scaling
+    eigenvalues: Floats  # (r,)
+    means: Floats  # (K, r)
+
+    def project(self, x: Floats) -> Floats:
+        return (x - self.centre) @ self.basis
+
+    def precisions(self, gammas: Floats) -> Floats:
+        """(r, G) eigenvalues of Σ(γ)⁻¹; of its pseudo-inverse where Σ is singular and γ = 1."""
+        variances = self.eigenvalues[:, None] * gammas + (1 - gammas)
+        return np.divide(1, variances, out=np.zeros_like(variances), where=variances > 0)
+
+    @property
+    def well_conditioned(self) -> bool:
+        return bool(self.eigenvalues.min(initial=1) > 1e-6 * self.eigenvalues.max(initial=1))
+
+
+@dataclass(frozen=True, eq=False)
+class ColumnSpread:
+    centre: Floats
+    within: Floats
+    between: Floats
+    constant: Bools
+    decisive: Bools
+    """Constant within every class, but different between some."""
+
+
+def column_spread(statistics: Statistics) -> ColumnSpread:
+    means, shares = statistics.means, statistics.counts / statistics.counts.sum()
+    largest = means[shares.argmax()]
+    centre = largest + shares @ (means - largest)
+    within, between = statistics.variances, shares @ (means - centre) ** 2
+    rounding = (EPSILON * centre) ** 2
+    flat = within <= rounding + EPSILON**2 * between
+    constant = flat & (between <= rounding)
+    return ColumnSpread(centre, np.where(flat, 0, within), between, constant, flat & ~constant)
+
+
+def decompose(statistics: Statistics, target: str) -> Spectrum:
+    spread = column_spread(statistics)
+    varying = spread.within > 0
+    if target == "scalar" and varying.any():
+        diagonal = ~spread.constant * (spread.within.sum() / np.count_nonzero(~spread.constant))
+        decisive = np.zeros_like(varying)
+    else:
+        diagonal = spread.within + spread.decisive * DECISIVE * spread.between
+        decisive = spread.decisive
+    scale = np.divide(1, np.sqrt(diagonal), out=np.zeros_like(diagonal), where=diagonal > 0)
+    means = (statistics.means - spread.centre) * scale * (statistics.counts > 0)[:, None]
+
+    eigenvalues, vectors = _eigenpairs(statistics, scale * varying)
+    if len(eigenvalues) < np.count_nonzero(diagonal):
+        # Where Σ is zero, only the few directions in which the means differ affect a score.
+        rest = means * ~decisive
+        null = _directions_of(rest - (rest @ vectors) @ vectors.T, np.abs(rest).max())
+        null -= vectors @ (vectors.T @ null)
+        sure = _directions_of(means * decisive, np.abs(means).max())
+        vectors = np.hstack([vectors, null, sure])
+        eigenvalues = np.concatenate([eigenvalues, np.zeros(null.shape[1]), np.ones(sure.shape[1])])
+    coordinates = means @ vectors
+    vectors *= scale[:, None]
+    return Spectrum(statistics.counts, spread.centre, diagonal, vectors, eigenvalues, coordinates)
+
+
+def _eigenpairs(statistics: Statistics, scale: Floats) -> tuple[Floats, Floats]:
+    """The non-zero eigenvalues of the scaled Σ, and their eigenvectors as columns."""
+    scale = scale / np.sqrt(statistics.degrees_of_freedom)
+    if statistics.residuals is None:
+        return _positive_part(statistics.full_scatter() * scale * scale[:, None])
+    # With p > N, the N×N products of the rows have the same non-zero eigenvalues.
+    rows = statistics.residuals * scale
+    eigenvalues, weights = _positive_part(rows @ rows.T)
+    return eigenvalues, rows.T @ (weights / np.sqrt(eigenvalues))
+
+
+def _positive_part(matrix: Floats) -> tuple[Floats, Floats]:
+    eigenvalues, vectors = np.linalg.eigh(matrix)
+    first = np.searchsorted(eigenvalues, NULL * eigenvalues[-1], side="right")
+    return eigenvalues[first:], vectors[:, first:]
+
+
+def _directions_of(rows: Floats, magnitude: float) -> Floats:
+    """Orthonormal columns that span the rows, but for what is rounding beside `magnitude`."""
+    if not rows.any():
+        return np.empty((rows.shape[1], 0))
+    vectors, lengths, _ = np.linalg.svd(rows.T, full_matrices=False)
+    directions: Floats = vectors[:, lengths > 1e-9 * magnitude]
+    return directions

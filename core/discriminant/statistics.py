@@ -1,0 +1,132 @@
+"""Class counts, means and within-class scatter of a set of rows, and their merging."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from operator import add
+
+import numpy as np
+
+from core.arrays import Floats, Ints, blocks
+
+FEW_FOLDS = 12
+"""Up to this many folds, each fold's scatter matrix is kept. Beyond, they would fill memory."""
+
+
+@dataclass(frozen=True, eq=False)
+class Labelled:
+    x: Floats  # (N, p), row-major
+    classes: Ints  # (N,), from 0 to K − 1
+    class_count: int
+    groups: Ints | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Statistics:
+    """Exactly one of `scatter` and `residuals` is set: the latter when p > N, to stay small."""
+
+    counts: Ints  # (K,)
+    means: Floats  # (K, p); zero for a class with no rows
+    scatter: Floats | None  # (p, p): residualsᵀ·residuals
+    residuals: Floats | None  # (m, p)
+
+    @property
+    def degrees_of_freedom(self) -> int:
+        """N − K, counting only classes that have rows."""
+        return max(int(self.counts.sum()) - int(np.count_nonzero(self.counts)), 1)
+
+    @property
+    def variances(self) -> Floats:
+        """The diagonal of the pooled covariance Σ."""
+        if self.residuals is None:
+            return self.full_scatter().diagonal() / self.degrees_of_freedom
+        squares: Floats = np.einsum("ij,ij->j", self.residuals, self.residuals)
+        return squares / self.degrees_of_freedom
+
+    def full_scatter(self) -> Floats:
+        if self.scatter is not None:
+            return self.scatter
+        assert self.residuals is not None
+        return self.residuals.T @ self.residuals
+
+    def __add__(self, other: "Statistics") -> "Statistics":
+        """Chan's update, class by class. Nothing is subtracted, so no digits are lost."""
+        counts = self.counts + other.counts
+        share = other.counts / np.maximum(counts, 1)
+        gaps = other.means - self.means
+        between = gaps * np.sqrt(self.counts * share)[:, None]
+        scatter = self.full_scatter() + other.full_scatter()
+        scatter += between.T @ between
+        return Statistics(counts, self.means + gaps * share[:, None], scatter, None)
+
+
+def summarise(data: Labelled, rows: Ints) -> Statistics:
+    width = data.x.shape[1]
+    if len(rows) < width:
+        return _summarise_block(data, rows)
+    parts = blocks(len(rows), width, at_least=4 * width + 16 * data.class_count)
+    total = reduce(add, (_summarise_block(data, rows[part]) for part in parts))
+    return Statistics(total.counts, total.means, total.full_scatter(), None)
+
+
+def _summarise_block(data: Labelled, rows: Ints) -> Statistics:
+    classes, residuals = data.classes[rows], data.x.take(rows, axis=0)
+    counts = np.bincount(classes, minlength=data.class_count)
+    # Measuring from a member of each class leaves exact zeros where a column is constant.
+    member = np.zeros(data.class_count, dtype=np.intp)
+    member[classes] = np.arange(len(rows))
+    anchors = residuals[member] * (counts > 0)[:, None]
+    residuals -= anchors.take(classes, axis=0)
+    membership = np.zeros((data.class_count, len(rows)))
+    membership[classes, np.arange(len(rows))] = 1.0
+    offsets = membership @ residuals / np.maximum(counts, 1)[:, None]
+    residuals -= offsets.take(classes, axis=0)
+    return Statistics(counts, anchors + offsets, None, residuals)
+
+
+class Partition:
+    """Folds of rows, able to give the statistics of all but any of them."""
+
+    def __init__(self, data: Labelled, folds: Sequence[Ints]) -> None:
+        self.data = data
+        self.folds = folds
+        self._wide = sum(map(len, folds)) < data.x.shape[1]
+        self._kept: dict[int, Statistics] = {}
+
+    def rows_without(self, *left_out: int) -> Ints:
+        return np.concatenate([rows for i, rows in enumerate(self.folds) if i not in left_out])
+
+    def whole(self) -> Statistics:
+        if self._wide:
+            return summarise(self.data, self.rows_without())
+        return self._merged(range(len(self.folds)))
+
+    def each_without(self, also: int | None = None) -> Iterator[tuple[int, Statistics]]:
+        """For each fold, the statistics of the others.
+
+        Given `also`, that fold is always left out too, and only the folds after it are visited.
+        """
+        first = 0 if also is None else also + 1
+        visited = range(first, len(self.folds))
+        if self._wide:
+            left_out = () if also is None else (also,)
+            return ((i, summarise(self.data, self.rows_without(i, *left_out))) for i in visited)
+        return self._halve(visited, self._merged(range(also)) if also else None)
+
+    def _halve(self, folds: range, outside: Statistics | None) -> Iterator[tuple[int, Statistics]]:
+        """Each half is outside the other, so k folds need about 2k merges and log k memory."""
+        if len(folds) == 1 and outside is not None:
+            yield folds[0], outside
+        elif len(folds) > 1:
+            left, right = folds[: len(folds) // 2], folds[len(folds) // 2 :]
+            for half, other in ((left, right), (right, left)):
+                added = self._merged(other)
+                yield from self._halve(half, added if outside is None else outside + added)
+
+    def _merged(self, folds: range) -> Statistics:
+        if len(self.folds) > FEW_FOLDS:
+            return summarise(self.data, np.concatenate(self.folds[folds.start : folds.stop]))
+        for fold in folds:
+            if fold not in self._kept:
+                self._kept[fold] = summarise(self.data, self.folds[fold])
+        return reduce(add, (self._kept[fold] for fold in folds))
