@@ -1,0 +1,116 @@
+"""Delimited text: settle the layout from the first lines, then let Arrow parse the rest."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
+
+from core import limits
+from core.findings import Fix, InputError
+from core.reading.grid import Grid, grid_of, table_of
+from core.reading.header import Header, find_header
+from core.reading.records import Record, guess_separator, records
+from core.reading.source import Source, empty, lines_of
+from core.reading.table import Layout, Table
+from core.settings.reading import SEPARATORS, LayoutSettings
+
+HEAD_LINES, HEAD_CHARACTERS, FEWEST_HEAD_LINES = 400, 100_000, 12
+
+_DECLARATION = re.compile(rb'"?sep=([,;|\t])"?[,;]*(?=[\r\n])', re.IGNORECASE)
+
+
+def read_delimited(source: Source, text: bytes, settings: LayoutSettings) -> Table:
+    separator = settings.separator
+    if declared := _DECLARATION.match(text):
+        separator = separator or LayoutSettings(separator=declared[1].decode()).separator
+        text = text[declared.end() :]
+    first_line = settings.header_row or 1
+    head = _first_lines(source, text, first_line)
+    separator = separator or guess_separator(head)
+    rows = list(islice(_records_from(source, text, first_line, separator), len(head)))
+    if not rows:
+        raise no_rows_from(source, first_line)
+
+    header = find_header(
+        rows, settings.header_row, settings.missing_values, spaced=separator == "whitespace"
+    )
+    width = len(header.names)
+    could_be_too_many = len(text) > limits.CELLS.value
+    limits.check_table(source.title, text.count(b"\n") if could_be_too_many else 1, width)
+    grid = _parse_regular(text, header, separator) or grid_of(
+        source,
+        header.names,
+        _records_from(source, text, header.first_data_line, separator),
+        separator,
+    )
+    layout = Layout("delimited text", separator, header.line)
+    return table_of(source, grid, layout, settings, header.findings)
+
+
+def no_rows_from(source: Source, line: int) -> InputError:
+    if line == 1:
+        return empty(source)
+    return InputError(
+        f"{source.title} has nothing from line {line} on.",
+        "Choose an earlier header row.",
+        Fix("Find the header automatically", {"header_row": None}),
+    )
+
+
+def _records_from(source: Source, text: bytes, line: int, separator: str) -> Iterator[Record]:
+    return records(source.title, islice(lines_of(text), line - 1, None), separator, line)
+
+
+def _first_lines(source: Source, text: bytes, first_line: int) -> list[str]:
+    lines, size = [], 0
+    for line in filter(str.strip, islice(lines_of(text), first_line - 1, None)):
+        if len(line) > limits.COLUMNS.value:
+            marks = max(map(line.count, "\t;|,"))
+            most = int(limits.COLUMNS.value)
+            limits.check_table(source.title, 1, marks or len(line.split(maxsplit=most)))
+        lines.append(line)
+        size += len(line)
+        if len(lines) >= (FEWEST_HEAD_LINES if size > HEAD_CHARACTERS else HEAD_LINES):
+            break
+    return lines
+
+
+def _parse_regular(text: bytes, header: Header, separator: str) -> Grid | None:
+    """All rows at Arrow's speed; None unless each is one line, with a cell for every column."""
+    if separator == "whitespace":
+        return None
+    start = sum(len(line.encode()) for line in islice(lines_of(text), header.first_data_line - 1))
+    names = [str(i) for i in range(len(header.names))]
+    try:
+        table = csv.read_csv(
+            pa.BufferReader(pa.py_buffer(text)[start:]),
+            csv.ReadOptions(column_names=names, block_size=max(2**20, 2**12 * len(names))),
+            csv.ParseOptions(delimiter=SEPARATORS[separator], ignore_empty_lines=False),
+            csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()),
+                null_values=[""],
+                strings_can_be_null=True,
+                check_utf8=False,
+            ),
+        )
+    except pa.ArrowInvalid:
+        return None
+    if text.find(b'"', start) >= 0 and _quotes_need_care(table):
+        return None
+    return Grid(header.names, table.columns, header.first_data_line + np.arange(table.num_rows))
+
+
+def _quotes_need_care(table: pa.Table) -> bool:
+    """Whether a cell spans lines, or kept its quotes because a space came before them."""
+    for column in table.columns:
+        for chunk in column.chunks:
+            content = (chunk.buffers()[2] or pa.py_buffer(b"")).to_pybytes()
+            if b"\n" in content or b"\r" in content:
+                return True
+            if b' "' in content and pc.any(pc.match_substring_regex(chunk, '^ +"')).as_py():
+                return True
+    return False

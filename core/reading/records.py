@@ -1,0 +1,108 @@
+"""Split lines of text into cells, and find the separator that does it best."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from core.findings import InputError
+from core.reading.spellings import is_number
+from core.settings.reading import SEPARATORS
+
+_WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
+_UNSPLIT = re.compile(r"[\t;|]|,(?! )|^[-\d.]+\s+[-\d.]+$|\d, [-\d]")
+"""Signs that a cell is really several."""
+
+
+class Record(NamedTuple):
+    line: int
+    cells: list[str]
+
+    @property
+    def is_comment(self) -> bool:
+        first = self.cells[0] if self.cells else ""
+        return first.startswith("# ") or (first.startswith("#") and not any(self.cells[1:]))
+
+
+class UnclosedQuoteError(InputError):
+    def __init__(self, title: str, line: int) -> None:
+        super().__init__(
+            f"{title}, line {line}: a quotation mark opens a cell and does not close it properly, "
+            "or a cell is too long.",
+            'Close the quote, or double it ("") if it is part of the text.',
+        )
+
+
+def records(
+    title: str, lines: Iterable[str], separator: str, first_line: int = 1
+) -> Iterator[Record]:
+    """The trimmed cells of each record that is not blank."""
+    if separator == "whitespace":
+        for number, line in enumerate(lines, first_line):
+            if cells := _words(line):
+                yield Record(number, cells)
+        return
+    mark = SEPARATORS[separator]
+    padding = re.compile(f'(?<=") +(?=[{mark}\r\n]|$)')
+    unpadded = (padding.sub("", line) if '" ' in line else line for line in lines)
+    reader = csv.reader(unpadded, delimiter=mark, skipinitialspace=True, strict=True)
+    number = first_line
+    try:
+        for cells in reader:
+            if any(cells := [cell.strip() for cell in cells]):
+                yield Record(number, cells)
+            number = first_line + reader.line_num
+    except csv.Error:
+        raise UnclosedQuoteError(title, number) from None
+
+
+def _words(line: str) -> list[str]:
+    if line.lstrip().startswith("#"):
+        return [line.strip()]
+    if '"' not in line:
+        return line.split()
+    return [bare or inner.replace('""', '"') for inner, bare in _WORD.findall(line)]
+
+
+def usual_width(rows: list[Record]) -> int:
+    """The number of cells in the records of the table's body."""
+    widths = Counter(len(row.cells) for row in rows[len(rows) // 2 :] if not row.is_comment)
+    return max(widths, key=lambda width: (widths[width], width), default=1)
+
+
+def guess_separator(lines: list[str]) -> str:
+    """The separator that cuts the first lines into the most even and the cleanest cells."""
+    filled = [line.strip() for line in lines if line.strip()]
+    heading_of_one_column = bool(filled) and not re.search(r"[,;\t|]|^[-\d]", filled[0])
+    if heading_of_one_column and all(is_number(line) for line in filled[1:]):
+        return "tab"  # so that a decimal comma does not split it
+    merits = {name: _merit(lines, name) for name in SEPARATORS}
+    best = max(merits, key=merits.__getitem__)
+    return best if merits[best] else "comma"
+
+
+def _merit(lines: list[str], separator: str) -> float:
+    if separator != "whitespace" and not any(SEPARATORS[separator] in line for line in lines):
+        return 0.0
+    rows = []
+    try:
+        rows.extend(row for row in records("", lines, separator) if not row.is_comment)
+    except UnclosedQuoteError:
+        pass  # judge by the records before it; if this separator wins, the error comes again
+    width = usual_width(rows)
+    even = [i for i, row in enumerate(rows) if len(row.cells) == width]
+    if width < 2 or not even:
+        return 0.0
+    body = rows[even[0] : even[-1] + 1]
+    # Short rows are common, since programs omit empty cells at the end; long ones are not.
+    misfits = sum(len(row.cells) < width for row in body) / 4
+    misfits += sum(any(row.cells[width:]) for row in rows[even[0] :])
+    cells = [cell for row in body[-10:] for cell in row.cells[:200]]
+    unsplit = sum(not is_number(cell) and bool(_UNSPLIT.search(cell)) for cell in cells)
+    if separator == "whitespace":
+        if not any(map(is_number, cells)):
+            return 0.0
+        unsplit += sum(cell.endswith(",") for cell in cells) + len(cells) // 1000
+        misfits += sum(len(row.cells) < width for row in body)
+    return (1 - 0.99 * unsplit / len(cells)) / (1 + 4 * misfits / len(body))

@@ -1,0 +1,85 @@
+"""What each column is probably for, when the user has not said."""
+
+import re
+
+import numpy as np
+
+from core import limits
+from core.reading.table import Column, Table
+
+_LABEL_NAME = re.compile(r"(class|label|target|species|diagnosis|outcome)(e?s)?", re.IGNORECASE)
+_IDENTIFIER_NAME = re.compile(
+    r"(?i:(.*[ _.-])?(id|uuid)|id[ _.-].*|row([ _.]?(names?|number|no))?|unnamed: \d+|#"
+    r"|__index_level_\d+__)|.*[a-z](Id|ID)"
+)
+_COUNTER_NAME = re.compile(r"c1|x|\.\.\.1|index|idx|no\.?|nr\.?|obs|sample|case", re.IGNORECASE)
+_TIME_NAME = re.compile(r"year|month|week|day|hour|time|t|age|dose", re.IGNORECASE)
+_SAMPLE_ROWS = 5000
+
+
+def why_unsuitable(table: Table, column: Column) -> str | None:
+    """Why a column is no feature by default, to follow "it is"; None if it is one."""
+    if column.present < table.rows / 2:
+        return "more than half empty"
+    if column.kind == "date":
+        return "a date or time"
+    if _IDENTIFIER_NAME.fullmatch(column.name):
+        return "an identifier"
+    if column.kind == "number":
+        if column.extremes[0] == column.extremes[1]:
+            return "constant"
+        return "a row number" if len(table.columns) > 2 and _counts_rows(column) else None
+    levels = _distinct(column)
+    if levels == 1:
+        return "constant"
+    if levels > limits.LEVELS.value or levels > max(column.present / 2, min(column.present - 1, 5)):
+        return "free text or an identifier"
+    return None
+
+
+def default_label(table: Table, taken: frozenset[Column] = frozenset()) -> Column | None:
+    """A column named like a label, else the last with few distinct values."""
+    columns = [column for column in reversed(table.columns) if column not in taken]
+    for column in columns:
+        if _LABEL_NAME.fullmatch(column.name) and column.present:
+            return column
+    return next((c for c in columns if _has_few_values(c) and not why_unsuitable(table, c)), None)
+
+
+def usable_numbers(table: Table) -> list[Column]:
+    """The columns that a line is fitted to by default. A table of two uses both."""
+    numbers = [column for column in table.columns if column.kind == "number"]
+    usable = [column for column in numbers if not why_unsuitable(table, column)]
+    return usable if len(usable) >= 2 or len(numbers) != 2 else numbers
+
+
+def _counts_rows(column: Column) -> bool:
+    """Whether the numbers are a run of integers in any order, or rise with gaps under such a name."""
+    (low, high), numbers = column.extremes, column.numbers
+    run = high - low == len(numbers) - 1 and len(numbers) >= (3 if low in (0, 1) else 10)
+    named = bool(_COUNTER_NAME.fullmatch(column.name)) and len(numbers) >= 10
+    is_time = _TIME_NAME.fullmatch(column.name) or 1800 < low < high < 2100
+    if not (run or named) or is_time or (numbers % 1 != 0).any():
+        return False
+    if run:
+        return len(np.unique(numbers)) == len(numbers) and (
+            len(numbers) >= 10 or bool((np.diff(numbers) == 1).all())
+        )
+    return high - low < 2 * len(numbers) and bool((np.diff(numbers) > 0).all())
+
+
+def _distinct(column: Column) -> int:
+    return column.present if column.has_many_values else len(column.labels.levels)
+
+
+def _has_few_values(column: Column) -> bool:
+    if column.kind != "number":
+        most = min(limits.CLASSES.value, max(column.present / 2, 2))
+    else:
+        first = column.numbers[:_SAMPLE_ROWS]
+        most = min(10, max(column.present / 3, 2))
+        if not (first % 1 > 0).any():
+            most = max(most, min(30, column.present / 10))
+        if len(np.unique(first)) > most + 1:
+            return False
+    return 2 <= _distinct(column) <= most

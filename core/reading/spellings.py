@@ -1,0 +1,38 @@
+"""How people write numbers and dates. The patterns suit both Python's `re` and Arrow's RE2."""
+
+import re
+
+SIGNS = "%$€£¥₹"
+_SPACES = " \u00a0\u202f\u2009"
+
+UNIT = f"(?P<unit>[{SIGNS}])"
+UNIT_AT_AN_END = f"^([-+−]?)[{SIGNS}][{_SPACES}]*|[{_SPACES}]*[{SIGNS}]$"
+MARKS = {"point": ".", "comma": ","}
+GROUPERS = {"point": f"[,'’{_SPACES}]", "comma": f"[.'’{_SPACES}]"}
+
+
+def number_pattern(decimal: str) -> str:
+    mark, group = f"[{MARKS[decimal]}]", GROUPERS[decimal]
+    lakhs = "|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}" if decimal == "point" else ""
+    whole = f"[0-9]+|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+{lakhs}"
+    return f"[-+−]?(?:(?:{whole})(?:{mark}[0-9]*)?|{mark}[0-9]+)(?:[eE][-+−]?[0-9]+)?"
+
+
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[.]?"
+_DAY = (
+    "[0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]{1,2}|[0-9]{1,2}[-/.][0-9]{1,2}[-/.][0-9]{2,4}"
+    f"|[0-9]{{4}}-[01][0-9]|[0-9]{{1,2}}[- ]{_MONTH}[- ][0-9]{{2,4}}"
+    f"|{_MONTH}[- ](?:[0-9]{{1,2}},? )?[0-9]{{2,4}}"
+)
+_TIME = "[0-9]{1,2}:[0-9]{2}(?::[0-9]{2}(?:[.,][0-9]+)?)? ?(?:[ap]m|z|utc|[-+][0-9:]{2,5})?"
+DATE = f"(?i)^(?:(?:{_DAY})(?:[t ]{_TIME})?|{_TIME})$"
+
+_ANY_NUMBER = re.compile(
+    f"(?:[-+−]?[{SIGNS}][{_SPACES}]*)?(?:{number_pattern('point')}|{number_pattern('comma')})"
+    f"(?:[{_SPACES}]*[{SIGNS}])?"
+)
+
+
+def is_number(cell: str) -> bool:
+    """Whether a trimmed cell is a number under either decimal mark."""
+    return _ANY_NUMBER.fullmatch(cell) is not None

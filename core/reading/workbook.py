@@ -1,0 +1,124 @@
+"""Excel and OpenDocument workbooks."""
+
+import io
+import re
+import zipfile
+import zlib
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+from core import limits
+from core.findings import Fix, InputError, named, quoted
+from core.reading.delimited import HEAD_LINES, no_rows_from
+from core.reading.grid import Grid, table_of
+from core.reading.header import find_header
+from core.reading.records import Record
+from core.reading.source import Source, damaged, empty
+from core.reading.table import Layout, Table
+from core.settings.reading import LayoutSettings
+
+_DIMENSION = re.compile(rb'<dimension ref="(?:\w+:)?([A-Z]+)(\d+)"')
+_FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
+
+
+def read_workbook(source: Source, settings: LayoutSettings) -> Table:
+    try:
+        if source.data.startswith(b"PK"):
+            _check_archive(source)
+        with CalamineWorkbook.from_filelike(io.BytesIO(source.data)) as workbook:
+            sheets = tuple(workbook.sheet_names)
+            sheet, rows = _sheet_with_data(source, workbook, settings.sheet)
+    except (CalamineError, zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError):
+        raise damaged(source, "workbook or zip archive") from None
+
+    first_line = settings.header_row or 1
+    numbered = islice(enumerate(rows, start=1), first_line - 1, None)
+    spelled = (Record(line, list(map(_spell, row))) for line, row in numbered)
+    head = list(islice((row for row in spelled if any(row.cells)), HEAD_LINES))
+    if not head:
+        raise no_rows_from(source, first_line)
+    header = find_header(head, settings.header_row, settings.missing_values)
+    body = rows[header.first_data_line - 1 :]
+    columns = [_column(cells) for cells in zip(*body, strict=True)]
+    names = header.names + [""] * (len(columns) - len(header.names))
+    grid = Grid(names, columns, header.first_data_line + np.arange(len(body)))
+    layout = Layout("workbook", header_row=header.line, sheet=sheet, sheets=sheets)
+    return table_of(source, grid, layout, settings, header.findings)
+
+
+def _check_archive(source: Source) -> None:
+    """Refuse before the parser allocates: it makes room for every cell up to the farthest one."""
+    with zipfile.ZipFile(io.BytesIO(source.data)) as archive:
+        limits.check_unpacked(source.title, sum(part.file_size for part in archive.infolist()))
+        for name in archive.namelist():
+            if not re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
+                continue
+            with archive.open(name) as part:
+                rows, columns = _extent(_DIMENSION.findall(part.read(4096)))
+            if not 1 < rows * columns <= limits.CELLS.value:  # formatting alone can inflate it
+                limits.check_table(source.title, *_extent(_FILLED_CELL.findall(archive.read(name))))
+
+
+def _extent(cells: list[tuple[bytes, bytes]]) -> tuple[int, int]:
+    letters = max({column for column, _ in cells}, key=lambda c: (len(c), c), default=b"")
+    columns = sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters)))
+    return max((int(row) for _, row in cells), default=0), columns
+
+
+def _sheet_with_data(
+    source: Source, workbook: CalamineWorkbook, wanted: str | None
+) -> tuple[str, list[list[Any]]]:
+    """The chosen sheet; or the first that has a table, and not just a cover note."""
+    if wanted is not None:
+        names = [_sheet_named(source, workbook.sheet_names, wanted)]
+    else:
+        sheets = sorted(
+            workbook.sheets_metadata, key=lambda s: s.visible != SheetVisibleEnum.Visible
+        )
+        names = [sheet.name for sheet in sheets]
+    fallback = None
+    for name in names:
+        sheet = workbook.get_sheet_by_name(name)
+        if sheet.end is None:
+            continue
+        limits.check_table(source.title, sheet.end[0] + 1, sheet.end[1] + 1)
+        rows = sheet.to_python(skip_empty_area=False)
+        with_numbers = (row for row in rows if any(type(cell) in (float, int) for cell in row))
+        if sheet.width > 1 and (sheet.height > 20 or len(list(islice(with_numbers, 2))) == 2):
+            return name, rows
+        fallback = max(fallback or (name, rows), (name, rows), key=lambda pair: len(pair[1]))
+    if fallback is None:
+        raise empty(source)
+    return fallback
+
+
+def _sheet_named(source: Source, names: list[str], wanted: str) -> str:
+    by_name = {str(number): name for number, name in enumerate(names, start=1)}
+    by_name |= {name.strip().casefold(): name for name in names}
+    if (name := by_name.get(wanted.strip().casefold())) is None:
+        raise InputError(
+            f"{source.title} has no sheet {quoted(wanted)}.",
+            f"Its sheets: {named(names)}.",
+            Fix("Use the first sheet with data", {"sheet": None}),
+        )
+    return name
+
+
+def _column(cells: tuple[Any, ...]) -> Any:
+    if all(type(cell) in (float, int) or cell == "" for cell in cells):
+        return pa.chunked_array([[None if c == "" else float(c) for c in cells]], pa.float64())
+    return pa.chunked_array([[_spell(cell) or None for cell in cells]], pa.string())
+
+
+def _spell(cell: object) -> str:
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    if not isinstance(cell, float):
+        return str(cell).strip()
+    text = repr(cell).removesuffix(".0")
+    # A true number must not be taken for thousands, as the text 1.234 might be.
+    return text + "0" if text[-4:-3] == "." else text
