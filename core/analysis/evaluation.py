@@ -1,0 +1,105 @@
+"""Predictions for rows that played no part in fitting or in choosing γ, beside the truth."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from core import metrics
+from core.analysis.class_data import ClassData, merged
+from core.analysis.design import Design
+from core.analysis.rows import require_rows
+from core.arrays import Ints
+from core.discriminant.model import Predictions
+from core.findings import Finding, InputError, named
+from core.reading.table import Table
+from core.settings.reading import CellSettings
+
+
+@dataclass(frozen=True, eq=False)
+class Truth:
+    """The rows that a model is scored on."""
+
+    design: Design
+    classes: tuple[str, ...]
+    """The model's classes, then any that only a test file has."""
+    actual: Ints
+    groups: Ints | None = None
+    findings: tuple[Finding, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    kind: Literal["test", "nested", "folds"]
+    truth: Truth
+    predicted: Predictions
+
+    @cached_property
+    def confusion(self) -> Ints:
+        size = len(self.truth.classes)
+        return metrics.confusion_matrix(self.truth.actual, self.predicted.classes, size)
+
+    @property
+    def rows(self) -> int:
+        return len(self.truth.actual)
+
+    @property
+    def errors(self) -> int:
+        return self.rows - int(self.confusion.trace())
+
+    @property
+    def accuracy(self) -> float:
+        return (self.rows - self.errors) / self.rows
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """95%. Rows of one group are not independent evidence, so they count for less."""
+        return metrics.wilson_interval(self.accuracy, self._effective_rows)
+
+    @cached_property
+    def _effective_rows(self) -> float:
+        if self.truth.groups is None:
+            return self.rows
+        right = self.truth.actual == self.predicted.classes
+        return metrics.effective_rows(right, self.truth.groups)
+
+    @cached_property
+    def per_class(self) -> dict[str, metrics.OneAgainstRest]:
+        return dict(zip(self.truth.classes, metrics.one_against_rest(self.confusion), strict=True))
+
+    @cached_property
+    def rocs(self) -> dict[str, metrics.Roc | None]:
+        by_class = zip(self.truth.classes, self.predicted.probabilities.T, strict=False)
+        return dict.fromkeys(self.truth.classes) | {
+            name: metrics.roc(self.truth.actual == k, probability)
+            for k, (name, probability) in enumerate(by_class)
+        }
+
+
+def training_truth(data: ClassData) -> Truth:
+    return Truth(data.design, data.classes, data.labelled.classes, data.labelled.groups)
+
+
+def truth_in(table: Table, data: ClassData, cells: CellSettings) -> Truth:
+    """The rows of a test file."""
+    label = table.column(str(data.columns.label))
+    rows = data.design.matched(table, cells, label)
+    require_rows(table, len(rows.rows), rows.findings)
+    labels = label.labels.among(rows.rows)
+    if data.columns.merge_labels:
+        labels = merged(labels, list(data.classes))
+    unseen = [level for level in labels.levels if level not in data.classes]
+    if len(unseen) == len(labels.levels) or len(unseen) > len(data.classes) + 10:
+        raise InputError(
+            f"The classes of {table.title} ({named(labels.levels)}) are not those of the "
+            f"training rows ({named(data.classes)}).",
+            "Label both files alike.",
+        )
+    findings = rows.findings
+    if unseen:
+        message = (
+            f"Only {table.title} has the class {named(unseen)}, so those rows count as errors."
+        )
+        remedy = "Check the spelling, or add training rows of that class."
+        findings += (Finding("unseen_class", message, remedy, serious=True),)
+    classes = (*data.classes, *unseen)
+    return Truth(rows, classes, labels.codes_in(classes), findings=findings)

@@ -1,0 +1,28 @@
+"""What a reader of the table should know before either question is asked of it."""
+
+from core.analysis.design import left_out, numbers_read_as_text
+from core.analysis.rows import complete_rows, stray_error
+from core.findings import Finding
+from core.reading.roles import why_unsuitable
+from core.reading.table import Table
+from core.settings.reading import CellSettings
+
+
+def inspect_table(table: Table, cells: CellSettings) -> tuple[Finding, ...]:
+    """The lines, columns and rows that are left out when every suitable column is used."""
+    reasons = {column: why_unsuitable(table, column) for column in table.columns}
+    usable = [column for column, reason in reasons.items() if reason is None]
+    numbers = [column for column in usable if column.kind == "number"]
+    others = [column for column in usable if column.kind != "number"]
+    strays = [stray_error(table, column) for column in numbers if column.strays.any()]
+    return (
+        *(
+            Finding("stray_cells", error.problem, error.remedy, error.fix, serious=True)
+            for error in strays[:5]
+            if cells.bad_cells == "error"
+        ),
+        *table.findings,
+        *left_out({column.name: reason for column, reason in reasons.items() if reason}),
+        *numbers_read_as_text(table.columns),
+        *complete_rows(table, numbers, others, CellSettings(bad_cells="skip"))[1],
+    )

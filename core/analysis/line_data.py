@@ -1,0 +1,97 @@
+"""Choose a table's x and y, and turn them into arrays."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.analysis.design import (
+    Design,
+    columns_named,
+    design,
+    feature_of,
+    left_out,
+    numbers_read_as_text,
+)
+from core.analysis.memo import Memo, afresh
+from core.analysis.request import Analysis
+from core.analysis.rows import complete_rows, require_rows
+from core.arrays import Floats
+from core.findings import InputError, named, quoted
+from core.reading.roles import usable_numbers, why_unsuitable
+from core.reading.table import Column, Table
+from core.settings.reading import CellSettings
+from core.settings.regression import LineColumns
+
+
+@dataclass(frozen=True, eq=False)
+class LineData:
+    columns: LineColumns
+    design: Design
+    y: Floats
+
+
+def line_data(analysis: Analysis, memo: Memo = afresh) -> LineData:
+    columns, cells = analysis.regression.part(LineColumns), analysis.reading.part(CellSettings)
+    return memo(_prepare, analysis.table(memo), columns, cells)
+
+
+def choose_columns(table: Table, chosen: LineColumns) -> tuple[list[Column], Column]:
+    """x and y as chosen; otherwise the first and the last usable column of numbers."""
+    x = None if chosen.x is None else columns_named(table, chosen.x)
+    y = None if chosen.y is None else table.column(chosen.y)
+    if x is not None and y is not None:
+        return x, y
+    spare = [column for column in usable_numbers(table) if column not in (*(x or ()), y)]
+    if len(spare) < (x is None) + (y is None):
+        raise _too_few_numbers(table)
+    return spare[:1] if x is None else x, y or spare[-1]
+
+
+def _prepare(table: Table, chosen: LineColumns, cells: CellSettings) -> LineData:
+    x, y = choose_columns(table, chosen)
+    if not x or y in x:
+        problem = f"{quoted(y.name)} is both x and y." if x else "No column is chosen as x."
+        raise InputError(problem, "Choose a column to predict from, other than y.")
+    if y.kind != "number":
+        raise InputError(f"y must be numbers. {_first_word(table, y)}", "Choose another column.")
+    numbers = [column for column in x if column.kind == "number"]
+    complete, findings = complete_rows(
+        table, [*numbers, y], [c for c in x if c not in numbers], cells
+    )
+    rows = np.flatnonzero(complete)
+    require_rows(table, len(rows), findings)
+
+    features = {column.name: feature_of(column, rows) for column in x}
+    if not any(features.values()):
+        raise InputError(
+            f"No line can be fitted: the predictor {named(features)} is constant.",
+            "Choose a column whose values vary.",
+        )
+    reasons = {name: "constant" for name, feature in features.items() if feature is None}
+    for column in table.columns[: table.columns.index(x[0])]:
+        if column.kind == "number" and column not in (*x, y):
+            reasons |= {column.name: why} if (why := why_unsuitable(table, column)) else {}
+    findings = table.findings + findings + left_out(reasons) + numbers_read_as_text(x)
+    return LineData(
+        LineColumns(x=tuple(features), y=y.name),
+        design(table, tuple(filter(None, features.values())), rows, findings),
+        y.numbers[rows],
+    )
+
+
+def _too_few_numbers(table: Table) -> InputError:
+    texts = [column for column in table.columns if column.kind == "text"]
+    nearest = min(texts, key=lambda column: column.strays.sum(), default=None)
+    return InputError(
+        f"A line needs two usable columns of numbers, and {table.title} has fewer."
+        + (f" {_first_word(table, nearest)}" if nearest else ""),
+        "Choose x and y by name, or check how the file was read.",
+    )
+
+
+def _first_word(table: Table, column: Column) -> str:
+    row = int(column.strays.argmax())
+    return (
+        f"{quoted(column.name)} is read as {column.kind}: line {table.lines[row]} holds "
+        f"{quoted(column.cell(row))}."
+    )

@@ -1,0 +1,62 @@
+"""Which rows of a table are complete enough to use."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from core.arrays import Bools
+from core.findings import Finding, Fix, InputError, counted, named, on_lines, quoted
+from core.reading.table import Column, Table
+from core.settings.reading import CellSettings
+
+
+def complete_rows(
+    table: Table, numbers: Sequence[Column], labels: Sequence[Column], cells: CellSettings
+) -> tuple[Bools, tuple[Finding, ...]]:
+    """The rows with a number in each of `numbers` and a value in each of `labels`."""
+    gaps = {column: column.missing for column in labels if column.present < table.rows}
+    for column in numbers:
+        if (gap := np.isnan(column.numbers)).any():
+            gaps[column] = gap
+            if cells.bad_cells == "error" and column.strays.any():
+                raise stray_error(table, column)
+    complete = np.ones(table.rows, dtype=bool)
+    for gap in gaps.values():
+        complete &= ~gap
+    if not gaps:
+        return complete, ()
+
+    where = f"in {named(column.name for column in gaps)}, on {on_lines(table.lines[~complete])}"
+    if cells.missing == "error":
+        raise InputError(
+            f"{table.title} has missing values {where}.",
+            "Fill them in, or leave those rows out.",
+            Fix("Leave those rows out", {"missing": "drop"}),
+        )
+    left_out = table.rows - int(complete.sum())
+    return complete, (
+        Finding(
+            "rows_left_out",
+            f"Left out of {table.title}: {counted(left_out, 'row')} with a missing value {where}.",
+            "Fill in those cells, or use other columns, to keep the rows.",
+            serious=left_out > table.rows / 5,
+        ),
+    )
+
+
+def require_rows(table: Table, count: int, findings: tuple[Finding, ...]) -> None:
+    if not count:
+        raise InputError(
+            f"No row of {table.title} can be used. {findings[-1].message}", findings[-1].remedy
+        )
+
+
+def stray_error(table: Table, column: Column) -> InputError:
+    rows = np.flatnonzero(column.strays)
+    more = f" The column has {len(rows):,} such cells." if len(rows) > 1 else ""
+    return InputError(
+        f"{table.title}, line {table.lines[rows[0]]}, column {quoted(column.name)}: "
+        f"{quoted(column.cell(int(rows[0])))} is not a usable number.{more}",
+        "Correct the file, or treat such cells as missing.",
+        Fix("Treat them as missing", {"bad_cells": "skip"}),
+    )

@@ -1,0 +1,148 @@
+"""The commands and their arguments."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from core.analysis.api import request
+from core.analysis.memo import LastResults
+from core.analysis.request import Analysis, Page
+from core.cli import terminal
+from core.cli.options import given, options_of
+from core.cli.results import Outputs, answer
+from core.findings import InputError
+from core.reading.source import open_source
+from core.settings.classification import ClassificationSettings
+from core.settings.reading import ReadSettings
+from core.settings.regression import RegressionSettings
+
+FILE = click.Path(path_type=Path, readable=False)
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+report_option = click.option("--report", type=FILE, help="Write a self-contained HTML report.")
+save_option = click.option("--save", type=FILE, help="Write an analysis file, data included.")
+predict_option = click.option("--predict", type=FILE, help="A file of new rows to predict.")
+
+
+def server_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in (
+        click.option("--no-browser", is_flag=True, help="Do not open a browser."),
+        click.option("--host", default="127.0.0.1", show_default=True, help="Address to serve on."),
+        click.option(
+            "--port", type=click.IntRange(1, 65535), help="[default: 8501, if it is free]"
+        ),
+    ):
+        command = option(command)
+    return command
+
+
+@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="foldline")
+@server_options
+@click.pass_context
+def foldline(context: click.Context, /, **server: Any) -> None:
+    """What line fits? Which class is this? With no command, open the dashboard."""
+    if context.invoked_subcommand is None:
+        context.invoke(app, **server)
+
+
+@foldline.command()
+@server_options
+def app(port: int | None, host: str, no_browser: bool) -> None:
+    """Open the dashboard."""
+    from core.ui.server import serve
+
+    serve(port, host, no_browser)
+
+
+@options_of(ReadSettings)
+@foldline.command()
+@click.argument("data", type=FILE)
+@json_option
+def inspect(data: Path, as_json: bool, **settings: Any) -> None:
+    """Show how a file is read."""
+    _analyse("data", Outputs(as_json), settings, data)
+
+
+@options_of(RegressionSettings, ReadSettings)
+@foldline.command()
+@click.argument("data", type=FILE)
+@click.argument("parameters", type=FILE, required=False)
+@predict_option
+@json_option
+@report_option
+@save_option
+def regress(data: Path, parameters: Path | None, predict: Path | None, **options: Any) -> None:
+    """Fit y = a·x + b, and measure its k-fold errors.
+
+    For the assignment's files the defaults are its own (fixed, 50 iterations, 3 folds in file
+    order), and so is the output. Options override the parameter file.
+    """
+    _analyse("regression", _outputs(options), options, data, parameters, None, predict)
+
+
+@options_of(ClassificationSettings, ReadSettings)
+@foldline.command()
+@click.argument("data", type=FILE)
+@click.option("--test", type=FILE, help="Score on this file, not by nested folds.")
+@predict_option
+@json_option
+@report_option
+@save_option
+def classify(data: Path, test: Path | None, predict: Path | None, **options: Any) -> None:
+    """Tune and score a regularized discriminant analysis."""
+    _analyse("classification", _outputs(options), options, data, None, test, predict)
+
+
+@foldline.command("open")
+@click.argument("analysis", type=FILE)
+@json_option
+@report_option
+def open_analysis(analysis: Path, as_json: bool, report: Path | None) -> None:
+    """Recompute a saved analysis."""
+    from core.sharing.payload import from_file
+
+    outputs = Outputs(as_json, report)
+    outputs.protect(analysis)
+    _show(lambda _: from_file(open_source(analysis)), outputs)
+
+
+def _outputs(options: dict[str, Any]) -> Outputs:
+    """Take the output options out, which leaves the settings."""
+    return Outputs(options.pop("as_json"), options.pop("report"), options.pop("save"))
+
+
+def _analyse(
+    page: Page,
+    outputs: Outputs,
+    settings: dict[str, Any],
+    data: Path,
+    parameters: Path | None = None,
+    test: Path | None = None,
+    predict: Path | None = None,
+) -> None:
+    outputs.protect(data, parameters, test, predict)
+    files = data, parameters, test, predict
+    _show(lambda memo: (request(page, memo, *files, given(settings)), page), outputs)
+
+
+def _show(load: Callable[[LastResults], tuple[Analysis, Page]], outputs: Outputs) -> None:
+    memo = LastResults()
+    with terminal.progress_bar():
+        text, findings = answer(*load(memo), memo, outputs)
+    terminal.say(text)
+    terminal.say_findings(findings)
+
+
+def main() -> None:
+    try:
+        foldline(prog_name="foldline")
+    except InputError as error:
+        terminal.say_error(error)
+        sys.exit(2)
+    except MemoryError:
+        terminal.say_error(InputError("This computer ran out of memory.", "Use a smaller file."))
+        sys.exit(2)

@@ -1,0 +1,32 @@
+"""Command-line options made from the settings' own definitions."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from core.settings.base import Setting, Settings
+from core.settings.kinds import Flag
+
+
+def options_of(*groups: type[Settings]) -> Callable[[click.Command], click.Command]:
+    """Add an option for each setting. Its value is the text typed, or None if it is not given."""
+
+    def add(command: click.Command) -> click.Command:
+        command.params += [_option(s) for group in groups for s in group.definitions().values()]
+        return command
+
+    return add
+
+
+def given(values: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _option(setting: Setting) -> click.Option:
+    if isinstance(setting.kind, Flag):
+        switch = f"{setting.option}/{setting.option.replace('--', '--no-', 1)}"
+        return click.Option([switch], default=None, help=setting.help)
+    default = "" if setting.default in (None, ()) else setting.kind.spell(setting.default)
+    help_text = f"{setting.help}  [default: {default}]" if default else setting.help
+    return click.Option([setting.option], metavar=setting.kind.metavar, help=help_text)

@@ -1,0 +1,88 @@
+"""Run an analysis, print it, and write the files that were asked for.
+
+Imports wait until they are needed, so that a small assignment file is answered at once.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from core.analysis.memo import Memo
+from core.analysis.request import Analysis, Page
+from core.findings import Finding, InputError, quoted
+
+
+@dataclass(frozen=True)
+class Outputs:
+    as_json: bool
+    report: Path | None = None
+    save: Path | None = None
+
+    def protect(self, *inputs: Path | None) -> None:
+        """Refuse to write over an input, or to write both outputs to one place."""
+        taken = [path.resolve() for path in inputs if path]
+        for path in filter(None, (self.report, self.save)):
+            if path.resolve() in taken:
+                raise InputError(
+                    f"Writing {quoted(path)} would destroy a file in use.", "Rename it."
+                )
+            taken.append(path.resolve())
+
+
+def answer(
+    analysis: Analysis, page: Page, memo: Memo, outputs: Outputs
+) -> tuple[str, tuple[Finding, ...]]:
+    """The text for standard output, and the findings."""
+    run = {"data": _inspection, "regression": _regression, "classification": _classification}
+    text, findings = run[page](analysis, memo, outputs.as_json)
+    if outputs.report:
+        from core.present.report import html_report
+
+        _write(outputs.report, html_report(analysis, page, memo).encode())
+    if outputs.save:
+        from core.sharing.payload import to_file
+
+        _write(outputs.save, to_file(analysis, page, memo))
+    return text, findings
+
+
+def _inspection(analysis: Analysis, memo: Memo, as_json: bool) -> tuple[str, tuple[Finding, ...]]:
+    from core.analysis.inspection import inspect_table
+    from core.present.as_json import table_json
+    from core.present.text import table_text
+
+    table = analysis.table(memo)
+    findings = inspect_table(table, analysis.reading)
+    return table_json(table, findings) if as_json else table_text(table), findings
+
+
+def _regression(analysis: Analysis, memo: Memo, as_json: bool) -> tuple[str, tuple[Finding, ...]]:
+    from core.analysis.regression import run_regression
+    from core.present.as_json import regression_json
+    from core.present.assignment import assignment_output
+
+    result = run_regression(analysis, memo)
+    if as_json:
+        return regression_json(result), result.findings
+    if result.is_assignment and not result.predictions:
+        return assignment_output(result), result.findings
+    from core.present.text import regression_text
+
+    return regression_text(result), result.findings
+
+
+def _classification(
+    analysis: Analysis, memo: Memo, as_json: bool
+) -> tuple[str, tuple[Finding, ...]]:
+    from core.analysis.classification import run_classification
+    from core.present.as_json import classification_json
+    from core.present.text import classification_text
+
+    result = run_classification(analysis, memo)
+    return classification_json(result) if as_json else classification_text(result), result.findings
+
+
+def _write(path: Path, content: bytes) -> None:
+    try:
+        path.write_bytes(content)
+    except OSError as error:
+        raise InputError(f"Cannot write {quoted(path, 200)}: {error.strerror}.") from None

@@ -1,0 +1,65 @@
+"""What the terminal shows: results on standard output, and all else on standard error."""
+
+import re
+import shlex
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from typing import TYPE_CHECKING
+
+import click
+
+from core import progress
+from core.findings import Finding, Fix, InputError
+from core.present.reproduce import options
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+"""Characters with which a cell's text could give the terminal orders."""
+
+
+def say(text: str, err: bool = False) -> None:
+    encoding = (sys.stderr if err else sys.stdout).encoding or "utf-8"
+    click.echo(_CONTROL.sub("�", text).encode(encoding, "replace").decode(encoding), err=err)
+
+
+def say_findings(findings: Iterable[Finding]) -> None:
+    for finding in findings:
+        level = "warning" if finding.serious else "note"
+        say(
+            f"{level} [{finding.code}]: {finding.message} {finding.remedy}{_try(finding.fix)}", True
+        )
+
+
+def say_error(error: InputError) -> None:
+    say(f"error: {error}{_try(error.fix)}", err=True)
+
+
+def _try(fix: Fix | None) -> str:
+    typed = options(fix.changes) if fix else []
+    return f" ({fix.label}: {shlex.join(typed).replace('=', ' ')})" if fix and typed else ""
+
+
+@contextmanager
+def progress_bar() -> Iterator[None]:
+    """Show a bar if the enclosed work turns out to be slow. Rich loads only then."""
+    with ExitStack() as stack:
+
+        @cache
+        def bar() -> "Progress":
+            from rich.console import Console
+            from rich.progress import Progress
+
+            shown = stack.enter_context(Progress(console=Console(stderr=True), transient=True))
+            shown.add_task("", total=1)
+            return shown
+
+        def show(label: str, done: float) -> None:
+            if sys.stderr.isatty():
+                bar().update(bar().task_ids[0], description=label, completed=done)
+
+        with progress.watching(show):
+            yield

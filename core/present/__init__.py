@@ -1,0 +1,1 @@
+"""Results to words, JSON, tables, figures and reports."""

@@ -1,0 +1,137 @@
+"""Results as strict JSON, in which anything undefined is null."""
+
+import json
+import math
+from collections.abc import Iterable
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from core.findings import Finding
+from core.reading.roles import why_unsuitable
+from core.reading.table import Table
+
+if TYPE_CHECKING:
+    from core.analysis.classification import Classification
+    from core.analysis.regression import Regression
+
+
+def table_json(table: Table, findings: Iterable[Finding]) -> str:
+    columns = [
+        {
+            "name": column.name,
+            "kind": column.kind,
+            "missing": table.rows - column.present,
+            "mean": column.mean,
+            "min": column.extremes[0] if column.kind == "number" else None,
+            "max": column.extremes[1] if column.kind == "number" else None,
+            "decimal": column.decimal,
+            "left_out": why_unsuitable(table, column),
+        }
+        for column in table.columns
+    ]
+    return _dump({"rows": table.rows, "layout": asdict(table.layout), "columns": columns}, findings)
+
+
+def regression_json(result: "Regression") -> str:
+    fit, exact, new = result.fit, result.fit.least_squares, result.predictions
+    content = {
+        "rows_used": result.rows_used,
+        "method": result.settings.method,
+        "response": result.y_name,
+        "predictors": fit.predictors,
+        "slopes": fit.slopes,
+        "intercept": fit.intercept,
+        "converged": fit.converged,
+        "least_squares": {
+            "slopes": exact.slopes,
+            "intercept": exact.intercept,
+            "slope_std_errors": exact.std_errors[:-1],
+            "intercept_std_error": exact.std_errors[-1],
+            "slope_p_values": exact.p_values[:-1],
+            "slope_intervals": exact.slopes[:, None] + exact.margins[:-1, None] * [-1, 1],
+            "r2": exact.r2,
+        },
+        "folds": [
+            {
+                "slopes": fold.slopes,
+                "intercept": fold.intercept,
+                "rmse": fold.rmse,
+                "histogram": fold.histogram.frequencies,
+                "outside": fold.histogram.outside,
+            }
+            for fold in fit.folds
+        ],
+        "predictions": _rows(
+            line=new.design.table.lines,
+            value=new.values,
+            mean_interval=new.mean_interval,
+            prediction_interval=new.prediction_interval,
+        )
+        if new
+        else [],
+    }
+    return _dump(content, result.findings)
+
+
+def classification_json(result: "Classification") -> str:
+    evaluation, path, new = result.evaluation, result.path, result.predictions
+    per_class = [
+        {"class": name, **asdict(cells)}
+        | {score: getattr(cells, score) for score in ("precision", "recall", "specificity", "f1")}
+        | {"auc": roc.auc if (roc := evaluation.rocs[name]) else None}
+        for name, cells in evaluation.per_class.items()
+    ]
+    content = {
+        "rows_used": result.rows_used,
+        "label": result.settings.label,
+        "features": [feature.name for feature in result.data.design.features],
+        "classes": evaluation.truth.classes,
+        "gamma": result.model.gamma,
+        "alpha": result.model.alpha,
+        "path": [point._asdict() for point in path.points(result.model.alpha)] if path else [],
+        "evaluation": evaluation.kind,
+        "errors": evaluation.errors,
+        "accuracy": evaluation.accuracy,
+        "accuracy_interval": evaluation.interval,
+        "plain_lda_accuracy": result.plain_accuracy,
+        "baseline_accuracy": result.baseline,
+        "confusion": evaluation.confusion,
+        "per_class": per_class,
+        "predictions": _rows(
+            line=new.design.table.lines,
+            **{"class": new.classes},
+            probabilities=new.probabilities_of(len(evaluation.truth.classes)),
+        )
+        if new
+        else [],
+    }
+    return _dump(content, result.findings)
+
+
+def _rows(**columns: Any) -> list[dict[str, object]]:
+    """Columns as one object per row. A list that is wholly undefined becomes a single null."""
+    cells = [
+        [None if isinstance(cell, list) and math.isnan(cell[0]) else cell for cell in column]
+        for column in (np.asarray(values).tolist() for values in columns.values())
+    ]
+    return [dict(zip(columns, row, strict=True)) for row in zip(*cells, strict=True)]
+
+
+def _dump(content: dict[str, Any], findings: Iterable[Finding]) -> str:
+    content["findings"] = [
+        {"code": finding.code, "message": finding.message, "remedy": finding.remedy}
+        for finding in findings
+    ]
+    return json.dumps(_plain(content), allow_nan=False)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else None
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return _plain(value.tolist()) if isinstance(value, np.ndarray) else value

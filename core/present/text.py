@@ -1,0 +1,94 @@
+"""Results as text for a terminal."""
+
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from core.present import data_tables, words
+from core.reading.table import Table
+
+if TYPE_CHECKING:
+    from core.analysis.classification import Classification
+    from core.analysis.regression import Regression
+
+_BLOCKS = " ▁▂▃▄▅▆▇█"
+
+
+def table_text(table: Table) -> str:
+    profile = data_tables.profile(table)
+    profile["Histogram"] = profile["Histogram"].map(_sparkline)
+    return _paragraphs(words.how_read(table), _aligned(profile))
+
+
+def regression_text(result: "Regression") -> str:
+    from core.present import line_tables
+
+    fit, new = result.fit, result.predictions
+    frequencies = pd.DataFrame(
+        [
+            [i + 1, *(f"{f:.3f}" for f in fold.histogram.frequencies)]
+            for i, fold in enumerate(fit.folds)
+        ],
+        columns=["Fold", "−3σ", *[""] * 8, "+3σ"],
+    )
+    return _paragraphs(
+        words.equation(result),
+        f"{words.line_summary(result)}\n{words.line_method(result)}",
+        _aligned(line_tables.coefficients(result)),
+        f"R² = {words.number(fit.least_squares.r2)}",
+        _aligned(line_tables.folds(result), undefined=""),
+        f"Frequencies of each fold's errors\n{_aligned(frequencies)}" * result.settings.histograms,
+        _aligned(line_tables.predictions(result, new), undefined="") if new else "",
+    )
+
+
+def classification_text(result: "Classification") -> str:
+    from core.present import class_tables
+
+    evaluation, new = result.evaluation, result.predictions
+    matrices = [
+        _aligned(
+            pd.DataFrame(
+                [["actually yes", cells.tp, cells.fn], ["actually no", cells.fp, cells.tn]],
+                columns=[name, "predicted yes", "predicted no"],
+            )
+        )
+        for name, cells in evaluation.per_class.items()
+    ]
+    answers = 2 + len(result.classes)
+    return _paragraphs(
+        words.class_headline(result),
+        f"{words.class_summary(result)}\n{words.gamma_choice(result)}\n"
+        f"{words.evaluation_method(result)}\n"
+        f"Plain LDA gets {words.percent(result.plain_accuracy)}, and always guessing the largest "
+        f"class {words.percent(result.baseline)}.",
+        _aligned(class_tables.confusion(evaluation)),
+        _aligned(class_tables.per_class(evaluation).iloc[:, :6]),
+        *matrices,
+        _aligned(class_tables.predictions(result, new).iloc[:, :answers], "") if new else "",
+    )
+
+
+def _paragraphs(*parts: str) -> str:
+    return "\n\n".join(filter(None, parts))
+
+
+def _aligned(frame: pd.DataFrame, undefined: str = words.UNDEFINED) -> str:
+    """Text to the left and numbers to the right, under their headings."""
+    columns = []
+    for name, values in frame.items():
+        cells = [str(name), *(_cell(value, undefined) for value in values.tolist())]
+        width = max(map(len, cells))
+        pad = str.rjust if pd.api.types.is_numeric_dtype(values) else str.ljust
+        columns.append([pad(cell, width) for cell in cells])
+    return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True))
+
+
+def _cell(value: Any, undefined: str) -> str:
+    if pd.isna(value):
+        return undefined
+    return words.number(value, 6) if isinstance(value, float) else str(value).replace("\n", " ")
+
+
+def _sparkline(counts: list[int]) -> str:
+    return "".join(_BLOCKS[-(-8 * count // (max(counts) or 1))] for count in counts)

@@ -1,0 +1,143 @@
+"""Numbers and results in plain words, the same on the page, in the terminal and in the report."""
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from core.findings import counted, listed, quoted
+from core.reading.table import Table
+
+if TYPE_CHECKING:
+    from core.analysis.classification import Classification
+    from core.analysis.regression import Regression
+
+UNDEFINED = "undefined"
+
+
+def number(value: float | None, digits: int = 4) -> str:
+    """So many significant digits, without an exponent where that is easier to read."""
+    if value is None or math.isnan(value):
+        return UNDEFINED
+    if 10**digits <= abs(value) < 1e15:
+        return f"{value:.0f}"
+    return f"{value + 0.0:.{digits}g}"
+
+
+def percent(share: float | None) -> str:
+    if share is None or math.isnan(share):
+        return UNDEFINED
+    # An imperfect score must not round up to a perfect one.
+    return f"{min(share, 0.999) if share < 1 else share:.1%}"
+
+
+def equation(result: "Regression", most_terms: int = 12) -> str:
+    """The line, with digits enough that rounding them does not move its predictions."""
+    fit, surface = result.fit, result.fit.descent.surface
+    size = np.abs(fit.slopes) @ np.abs(surface.mean_x) / (surface.sd_y or math.inf)
+    digits = min(4 + int(math.log10(max(size, 1))), 15)
+    terms = [
+        (slope, f" × {name if ' = ' not in name else f'[{name}]'}")
+        for slope, name in zip(fit.slopes.tolist(), fit.predictors, strict=True)
+    ]
+    parts = [
+        f"{'−' if value < 0 else '+'} {number(abs(value), digits)}{factor}"
+        for value, factor in [*terms[:most_terms], (fit.intercept, "")]
+    ]
+    if len(terms) > most_terms:
+        parts.insert(-1, "+ …")
+    right = " ".join(parts)
+    return f"{result.y_name} = {right[2:] if right[0] == '+' else '−' + right[2:]}"
+
+
+def line_summary(result: "Regression") -> str:
+    fit, y = result.fit, quoted(result.y_name)
+    if len(fit.slopes) == 1:
+        slope = float(fit.slopes[0])
+        effect = (
+            f"One more unit of {quoted(fit.predictors[0])} goes with {number(abs(slope), 3)} "
+            f"{'less' if slope < 0 else 'more'} of {y}."
+        )
+    else:
+        effect = f"The line predicts {y} from {len(fit.slopes):,} predictors."
+    miss = number(fit.mean_rmse, 3)
+    return f"{effect} On rows that it was not fitted to, it typically misses by about {miss}."
+
+
+def line_method(result: "Regression") -> str:
+    fit, settings = result.fit, result.settings
+    how = "least squares"
+    if settings.method != "exact":
+        steps = counted(int(fit.descent.trace.steps[-1]), "step")
+        outcome = "converged" if fit.converged else "did not converge"
+        how = f"{steps} of {settings.method} descent, which {outcome}"
+    order = f"shuffled with seed {settings.seed}" if settings.shuffle else "in file order"
+    roles = ", training on each fold and testing on the rest" * settings.train_on_fold
+    return (
+        f"Fitted to {counted(result.rows_used, 'row')} by {how}. "
+        f"Tested in {len(fit.folds):,} folds, {order}{roles}."
+    )
+
+
+def class_headline(result: "Classification") -> str:
+    evaluation = result.evaluation
+    right = evaluation.rows - evaluation.errors
+    return f"{percent(evaluation.accuracy)} right: {right:,} of {evaluation.rows:,} unseen rows"
+
+
+def class_summary(result: "Classification") -> str:
+    evaluation, features = result.evaluation, len(result.data.design.features)
+    low, high = map(percent, evaluation.interval)
+    summary = (
+        f"The model predicts {quoted(result.settings.label)} ({len(result.classes)} classes) from "
+        f"{counted(features, 'column')}. On new rows like these, expect it to be right {low} to "
+        f"{high} of the time."
+    )
+    mistakes = evaluation.confusion - np.diag(evaluation.confusion.diagonal())
+    if not mistakes.any():
+        return summary
+    actual, predicted = divmod(int(mistakes.argmax()), len(mistakes))
+    names = evaluation.truth.classes
+    return (
+        f"{summary} Its commonest mistake is to call {quoted(names[actual])} "
+        f"{quoted(names[predicted])} ({counted(int(mistakes.max()), 'row')})."
+    )
+
+
+def gamma_choice(result: "Classification") -> str:
+    model, settings = result.model, result.settings
+    choice = f"γ = {model.gamma:g}" + (f" and α = {model.alpha:g}" if settings.alpha else "")
+    if result.path is None:
+        return f"{choice}, as set."
+    how = "an 80/20 split" if settings.tuning == "holdout" else f"{settings.folds} folds"
+    return f"{choice}, chosen from {counted(int(result.path.seen.sum()), 'candidate')} on {how}."
+
+
+def evaluation_method(result: "Classification") -> str:
+    settings, evaluation = result.settings, result.evaluation
+    if evaluation.kind == "test":
+        return f"Scored on the test file {evaluation.truth.design.table.title}."
+    groups = f" of whole {quoted(settings.groups)} groups" if settings.groups else ""
+    folds = f"{settings.folds} folds{groups}, each predicted by a model"
+    if evaluation.kind == "nested":
+        return f"Scored by nested validation: {folds} both tuned and fitted without it."
+    return f"Scored on {folds} fitted without it."
+
+
+def how_read(table: Table) -> str:
+    layout = table.layout
+    parts = [f"{layout.format}"]
+    if layout.sheet is not None:
+        parts.append(f"sheet {quoted(layout.sheet)}")
+    if layout.separator is not None:
+        parts.append(f"separator: {layout.separator}")
+    if marks := decimal_marks(table):
+        parts.append(f"decimal mark: {marks}")
+    if layout.header_row is not None:
+        parts.append(f"header on line {layout.header_row}" if layout.header_row else "no header")
+    size = f"{counted(table.rows, 'row')} and {counted(len(table.columns), 'column')}"
+    return f"{table.title} has {size} ({'; '.join(parts)})."
+
+
+def decimal_marks(table: Table) -> str:
+    return listed(sorted({column.decimal for column in table.columns if column.decimal}))

@@ -1,0 +1,1 @@
+"""The dashboard's shell, state and shared widgets. Only this package and pages/ use Streamlit."""
