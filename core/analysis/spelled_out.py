@@ -1,17 +1,24 @@
-"""Name the columns that were chosen by default, so that a stored analysis cannot drift."""
+"""An analysis in its longest form, for storing, and in its shortest, for people to read."""
 
 from contextlib import suppress
+from dataclasses import replace
 
-from core.analysis.class_data import choose_roles
-from core.analysis.line_data import choose_columns
-from core.analysis.memo import Memo, afresh
-from core.analysis.request import Analysis
+import numpy as np
+
+from core.analysis.class_data import choose_roles, class_data
+from core.analysis.line_data import choose_columns, line_data
+from core.analysis.memo import Memo
+from core.analysis.request import Analysis, Page
 from core.findings import InputError
+from core.folds import fold_count
 
 
-def spelled_out(analysis: Analysis, memo: Memo = afresh) -> Analysis:
-    """With the columns of each question that the table can answer."""
+def spelled_out(analysis: Analysis, page: Page, memo: Memo) -> Analysis:
+    """With every guess written down, so that a later release cannot guess otherwise."""
     table = analysis.table(memo)
+    with suppress(InputError):  # a question that the table cannot answer has nothing to pin
+        if page != "data":
+            analysis = analysis.changed(page, folds=_folds(analysis, page, memo))
     with suppress(InputError):
         x, y = choose_columns(table, analysis.regression)
         analysis = analysis.changed("regression", x=[column.name for column in x], y=y.name)
@@ -19,4 +26,28 @@ def spelled_out(analysis: Analysis, memo: Memo = afresh) -> Analysis:
         roles = choose_roles(table, analysis.classification)
         features = [column.name for column in roles.features]
         analysis = analysis.changed("classification", label=roles.label.name, features=features)
+    layout = table.layout
+    return analysis.changed(
+        "data", separator=layout.separator, header_row=layout.header_row, sheet=layout.sheet
+    )
+
+
+def concise(analysis: Analysis, memo: Memo) -> Analysis:
+    """With a long list of features replaced by a shorter one of those left out."""
+    table, settings = analysis.table(memo), analysis.classification
+    with suppress(InputError):
+        roles = choose_roles(table, settings)
+        unlisted = settings.changed(label=roles.label.name, features=None, exclude=())
+        usual, chosen = choose_roles(table, unlisted).features, set(roles.features)
+        left_out = [column.name for column in usual if column not in chosen]
+        if [c for c in usual if c in chosen] == roles.features and len(left_out) < len(chosen):
+            return replace(analysis, classification=unlisted.changed(exclude=left_out))
     return analysis
+
+
+def _folds(analysis: Analysis, page: Page, memo: Memo) -> int:
+    if page == "regression":
+        return fold_count(analysis.regression.folds, len(line_data(analysis, memo).y))
+    data = class_data(analysis, memo).labelled
+    units = data.classes if data.groups is None else np.unique(data.groups)
+    return fold_count(analysis.classification.folds, len(units))

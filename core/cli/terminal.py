@@ -45,7 +45,7 @@ def _try(fix: Fix | None) -> str:
 
 @contextmanager
 def progress_bar() -> Iterator[None]:
-    """Show a bar if the enclosed work turns out to be slow. Rich loads only then."""
+    """If the enclosed work is slow, show a bar; or in a log, a line for each stage."""
     with ExitStack() as stack:
 
         @cache
@@ -57,9 +57,15 @@ def progress_bar() -> Iterator[None]:
             shown.add_task("", total=1)
             return shown
 
+        @cache
+        def announce(label: str) -> None:
+            say(f"{label}...", err=True)
+
         def show(label: str, done: float) -> None:
             if sys.stderr.isatty():
                 bar().update(bar().task_ids[0], description=label, completed=done)
+            else:
+                announce(label)
 
         with progress.watching(show):
             yield

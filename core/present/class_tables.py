@@ -66,6 +66,16 @@ def path(search: Path) -> pd.DataFrame:
     )
 
 
+def places(result: Classification, projection: Projection) -> pd.DataFrame:
+    data = result.data
+    frame = pd.DataFrame(
+        {"Line": data.design.lines, "Class": np.take(data.classes, data.labelled.classes)}
+    )
+    return frame.assign(
+        **{f"Axis {i + 1}": axis for i, axis in enumerate(projection.of(data.design.x).T)}
+    )
+
+
 def separating_features(result: Classification, projection: Projection) -> pd.DataFrame:
     """Each feature's power on its own and its weight among the others, the weightiest first."""
     spread = column_spread(result.model.training.statistics)

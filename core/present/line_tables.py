@@ -8,20 +8,20 @@ from core.analysis.regression import LinePredictions, Regression
 from core.arrays import Floats
 from core.present.data_tables import rows_of, side_by_side
 from core.regression.histogram import BINS
-from core.regression.validation import Descent
+from core.regression.validation import Descent, LineFit
 
 
-def parameter_names(result: Regression) -> list[str]:
-    predictors = result.fit.predictors
+def parameter_names(fit: LineFit) -> list[str]:
+    predictors = fit.predictors
     return [*(["a"] if len(predictors) == 1 else (f"a ({name})" for name in predictors)), "b"]
 
 
-def folds(result: Regression) -> pd.DataFrame:
+def folds(fit: LineFit) -> pd.DataFrame:
     """A row per fold, then the mean and standard deviation across them."""
-    parts = result.fit.folds
+    parts = fit.folds
     numbers = np.array([[*fold.point, fold.rmse] for fold in parts])
     numbers = np.vstack([numbers, numbers.mean(axis=0), numbers.std(axis=0, ddof=1)])
-    frame = pd.DataFrame(numbers, columns=[*parameter_names(result), "Error (RMSE)"])
+    frame = pd.DataFrame(numbers, columns=[*parameter_names(fit), "Error (RMSE)"])
     frame.insert(0, "Fold", [*map(str, range(1, len(parts) + 1)), "Mean", "SD"])
     tested = [int(fold.histogram.counts.sum()) + fold.histogram.outside for fold in parts]
     frame["Test rows"] = pd.Series(tested, dtype="Int64")
@@ -76,7 +76,7 @@ def influential_rows(result: Regression) -> pd.DataFrame:
 
 def trace(result: Regression, descent: Descent) -> pd.DataFrame:
     """Each step's point, with the gradient and the energy there."""
-    names, points = parameter_names(result), descent.trace.points
+    names, points = parameter_names(result.fit), descent.trace.points
     numbers: Floats = np.column_stack(
         [points, descent.surface.gradient(points), descent.surface.energy(points)]
     )
@@ -120,7 +120,7 @@ def predictions(result: Regression, new: LinePredictions) -> pd.DataFrame:
 
 def every_table(result: Regression) -> dict[str, pd.DataFrame]:
     tables = {
-        "Folds": folds(result),
+        "Folds": folds(result.fit),
         "Least squares": coefficients(result),
         "Influential rows": influential_rows(result),
         "Histograms": histograms(result),

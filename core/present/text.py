@@ -35,8 +35,8 @@ def regression_text(result: "Regression") -> str:
         words.equation(result),
         f"{words.line_summary(result)}\n{words.line_method(result)}",
         _aligned(line_tables.coefficients(result)),
-        f"R² = {words.number(fit.least_squares.r2)}",
-        _aligned(line_tables.folds(result), undefined=""),
+        words.r_squared(result),
+        _aligned(line_tables.folds(fit), undefined=""),
         f"Frequencies of each fold's errors\n{_aligned(frequencies)}" * result.settings.histograms,
         _aligned(line_tables.predictions(result, new), undefined="") if new else "",
     )
@@ -58,10 +58,8 @@ def classification_text(result: "Classification") -> str:
     answers = 2 + len(result.classes)
     return _paragraphs(
         words.class_headline(result),
-        f"{words.class_summary(result)}\n{words.gamma_choice(result)}\n"
-        f"{words.evaluation_method(result)}\n"
-        f"Plain LDA gets {words.percent(result.plain_accuracy)}, and always guessing the largest "
-        f"class {words.percent(result.baseline)}.",
+        f"{words.class_summary(result)}\n{words.yardsticks(result)}",
+        f"{words.gamma_choice(result)}\n{words.evaluation_method(result)}",
         _aligned(class_tables.confusion(evaluation)),
         _aligned(class_tables.per_class(evaluation).iloc[:, :6]),
         *matrices,
@@ -77,14 +75,14 @@ def _aligned(frame: pd.DataFrame, undefined: str = words.UNDEFINED) -> str:
     """Text to the left and numbers to the right, under their headings."""
     columns = []
     for name, values in frame.items():
-        cells = [str(name), *(_cell(value, undefined) for value in values.tolist())]
+        cells = [str(name), *(cell(value, undefined) for value in values.tolist())]
         width = max(map(len, cells))
         pad = str.rjust if pd.api.types.is_numeric_dtype(values) else str.ljust
-        columns.append([pad(cell, width) for cell in cells])
+        columns.append([pad(text, width) for text in cells])
     return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True))
 
 
-def _cell(value: Any, undefined: str) -> str:
+def cell(value: Any, undefined: str = "") -> str:
     if pd.isna(value):
         return undefined
     return words.number(value, 6) if isinstance(value, float) else str(value).replace("\n", " ")

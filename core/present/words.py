@@ -79,6 +79,14 @@ def line_method(result: "Regression") -> str:
     )
 
 
+def r_squared(result: "Regression") -> str:
+    r2 = result.fit.least_squares.r2
+    if math.isnan(r2):
+        return f"R² is {UNDEFINED}, because {quoted(result.y_name)} is constant."
+    share = f"{percent(r2)} of the variation in {quoted(result.y_name)}"
+    return f"R² = {number(r2)}: the least-squares line accounts for {share}."
+
+
 def class_headline(result: "Classification") -> str:
     evaluation = result.evaluation
     right = evaluation.rows - evaluation.errors
@@ -101,6 +109,23 @@ def class_summary(result: "Classification") -> str:
     return (
         f"{summary} Its commonest mistake is to call {quoted(names[actual])} "
         f"{quoted(names[predicted])} ({counted(int(mistakes.max()), 'row')})."
+    )
+
+
+def yardsticks(result: "Classification") -> str:
+    return (
+        f"Plain LDA gets {percent(result.plain_accuracy)}, and always guessing the largest class "
+        f"{percent(result.baseline)}."
+    )
+
+
+def map_caption(complete: bool) -> str:
+    rows = "The training rows, seen from where the classes lie furthest apart."
+    if complete:
+        return f"{rows} The shading is exactly where each class is predicted."
+    return (
+        f"{rows} This is a projection: the shading is the prediction for a row that is average in "
+        "every other direction, so a real row can get another class."
     )
 
 

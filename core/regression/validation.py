@@ -70,6 +70,12 @@ class LineFit(Line):
     findings: tuple[Finding, ...]
 
     @property
+    def descents(self) -> dict[str, Descent]:
+        """The descent on all rows, then those of the folds that kept theirs."""
+        traced = enumerate(self.folds[:TRACED_FOLDS], start=1)
+        return {"All rows": self.descent} | {f"Fold {i}": f.descent for i, f in traced if f.descent}
+
+    @property
     def mean_rmse(self) -> float:
         return float(np.mean([fold.rmse for fold in self.folds]))
 

@@ -1,0 +1,1 @@
+"""Plotly figures. They leave text, grid and background colours to the theme around them."""

@@ -1,0 +1,137 @@
+"""Charts of how well a classifier does, and of the search for γ."""
+
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from core.analysis.evaluation import Evaluation
+from core.discriminant.path import Path
+from core.present.charts import style
+from core.present.charts.style import BLUE, GREY, ORANGE, VERMILION, chart, curve, dots, literal
+from core.present.words import number
+
+_CRITERIA = {
+    "errors": "Held-out error rate",
+    "balanced": "Held-out balanced error",
+    "log-loss": "Held-out log-loss",
+}
+MOST_LABELLED_CLASSES = 30
+
+
+def confusion_heat_map(evaluation: Evaluation, percentages: bool = False) -> go.Figure:
+    """Right answers in blue down the diagonal, and mistakes in orange."""
+    counts, size = evaluation.confusion, len(evaluation.truth.classes)
+    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    names = [literal(name, 18) for name in evaluation.truth.classes]
+    scale = [[0, style.tinted(VERMILION, 0.75)], [0.5, style.tinted(GREY, 0.07)]]
+    heat = {
+        "type": "heatmap",
+        "z": np.where(np.eye(size), shares, -np.sqrt(shares)),
+        "zmin": -1,
+        "zmax": 1,
+        "colorscale": [*scale, [1, style.tinted(BLUE, 0.65)]],
+        "showscale": False,
+        "hoverinfo": "skip",
+        **dict.fromkeys(["xgap", "ygap"], 2 if size <= MOST_LABELLED_CLASSES else 0),
+    }
+    # A heat map takes no clicks, so its numbers are points laid over it.
+    actual, predicted = np.nonzero(counts + (size <= 8))
+    values = (shares if percentages else counts)[actual, predicted]
+    unit = "%" if size <= 12 else ""
+    cells = {
+        "type": "scatter",
+        "mode": "markers+text" if size <= MOST_LABELLED_CLASSES else "markers",
+        "x": predicted.tolist(),
+        "y": actual.tolist(),
+        "text": [f"{100 * v:.0f}{unit}" if percentages else f"{v:,}" for v in values],
+        "textfont": {"size": 17 if size <= 6 else 13 if size <= 12 else 10},
+        "hovertext": [
+            f"{names[a]} predicted as {names[p]}: {counts[a, p]:,} ({shares[a, p]:.1%})"
+            for a, p in zip(actual, predicted, strict=True)
+        ],
+        "hoverinfo": "text",
+        "marker": {"symbol": "square", "size": max(220 // size, 4), "color": "rgba(0,0,0,0)"},
+        "unselected": {"textfont": {"color": GREY}},
+    }
+    ticks = {"tickvals": list(range(size)), "ticktext": names} if size <= 60 else {}
+    fixed = {"showgrid": False, "fixedrange": True, **ticks}
+    return chart(
+        [heat, cells],
+        "Predicted class",
+        "Actual class",
+        min(250 + 22 * size, 760),
+        xaxis={"range": [-0.5, size - 0.5], **fixed},
+        yaxis={"range": [size - 0.5, -0.5], **fixed},
+        showlegend=False,
+        margin={"t": 10},
+    )
+
+
+def gamma_path(path: Path, alpha: float, chosen: float, pinned: float | None = None) -> go.Figure:
+    place = path.place_of(alpha)
+    gammas, (values, errors) = path.gammas[place[1]], (part[place] for part in path.criterion())
+    low, high = np.maximum(values - errors, 0), values + errors
+    counts = {
+        "customdata": path.errors[place],
+        "hovertemplate": f"γ = %{{x}}: %{{customdata}} of {path.rows} wrong<extra></extra>",
+    }
+    star = {"color": ORANGE, "symbol": "star", "size": 17}
+    traces = [
+        style.band(gammas, low, high, "± 1 standard error", style.tinted(BLUE, 0.16)),
+        curve(
+            gammas,
+            values,
+            "Error",
+            {"color": BLUE},
+            mode="lines+markers",
+            marker={"size": 4},
+            **counts,
+        ),
+        dots([chosen], values[gammas == chosen], f"Chosen: {chosen:g}", star),
+    ]
+    if pinned is not None:
+        look = {"color": VERMILION, "dash": "dash"}
+        traces.append(curve([pinned] * 2, [0, float(high.max())], f"Pinned: {pinned:g}", look))
+    share = {} if path.settings.criterion == "log-loss" else {"tickformat": ".1~%"}
+    return chart(
+        traces,
+        "Gamma (0 ignores correlations, 1 is plain LDA)",
+        _CRITERIA[path.settings.criterion],
+        380,
+        yaxis={"rangemode": "tozero", **share},
+    )
+
+
+def alpha_by_gamma(path: Path, alpha: float, gamma: float) -> go.Figure:
+    heat = {
+        "type": "heatmap",
+        "x": path.gammas,
+        "y": path.alphas,
+        "z": np.where(path.seen, path.criterion()[0], np.nan),
+        "colorscale": [[0, "#00204d"], [0.5, "#7c7b78"], [1, "#ffea46"]],  # cividis
+        "colorbar": {"title": {"text": _CRITERIA[path.settings.criterion], "side": "right"}},
+        "hovertemplate": "γ = %{x}, α = %{y}: %{z:.4g}<extra></extra>",
+    }
+    star = {"color": ORANGE, "symbol": "star", "size": 17, "line": {"color": "white", "width": 1}}
+    chosen = dots([gamma], [alpha], "Chosen", star, showlegend=True)
+    return chart([heat, chosen], "Gamma", "Alpha (0 is LDA, 1 is QDA)", 380)
+
+
+def roc_curves(evaluation: Evaluation) -> go.Figure:
+    traces: list[dict[str, Any]] = []
+    for k, (name, roc) in enumerate(evaluation.rocs.items()):
+        if roc is not None:
+            x, y = roc.false_positive_rate, roc.true_positive_rate
+            kept = np.unique(np.searchsorted(x + y, np.linspace(0, (x + y)[-1], 400)))
+            kept = np.union1d(kept, [0, len(x) - 1]) if len(x) > 600 else np.arange(len(x))
+            label = f"{literal(name, 20)} ({number(roc.auc, 3)})"
+            traces.append(curve(x[kept], y[kept], label, style.line(k)))
+    traces.append(curve([0, 1], [0, 1], "Chance (0.5)", {"color": GREY, "width": 1}))
+    return chart(
+        traces,
+        "False positive rate (1 − specificity)",
+        "Recall",
+        420,
+        legend=style.class_legend(len(traces)),
+    )

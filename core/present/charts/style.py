@@ -1,0 +1,102 @@
+"""What all charts share: colours, the layout, safe text, and a limit on the points drawn."""
+
+import html
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from core.arrays import Floats, Ints
+
+BLUE, ORANGE, GREEN, GREY = "#2b88c4", "#e69f00", "#009e73", "#8793a0"
+VERMILION = "#d55e00"
+PALETTE = (BLUE, ORANGE, GREEN, "#cc79a7", VERMILION, "#56b4e9", "#999933", "#8f7fdb", GREY)
+"""Okabe and Ito's colour-blind-safe colours, with Tol's olive and indigo, for light and dark."""
+SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star", "triangle-down")
+DASHES = ("solid", "dash", "dot", "dashdot")
+MOST_POINTS = 5000
+
+
+def colour(index: int, opacity: float = 1) -> str:
+    return tinted(PALETTE[index % len(PALETTE)], opacity)
+
+
+def tinted(hex_colour: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(hex_colour[1:])
+    return f"rgba({red},{green},{blue},{opacity})"
+
+
+def marker(index: int, **more: Any) -> dict[str, Any]:
+    """A class's or fold's marker. The shape differs too, so colour is never the only signal."""
+    return {"color": colour(index), "symbol": SYMBOLS[index % len(SYMBOLS)], **more}
+
+
+def line(index: int, **more: Any) -> dict[str, Any]:
+    return {"color": colour(index), "dash": DASHES[index % len(DASHES)], **more}
+
+
+def literal(text: str, longest: int = 32) -> str:
+    """Users' text, shortened, and kept from being read as Plotly's HTML, templates or TeX."""
+    if len(text) > longest:
+        text = f"{text[: longest * 2 // 3]}…{text[-(longest // 3) + 1 :]}"
+    return html.escape(text, quote=False).replace("%", "&#37;").replace("$", "&#36;")
+
+
+def chart(traces: list[Any], x: str, y: str, height: int = 400, **layout: Any) -> go.Figure:
+    """A figure with titled axes. Further keywords are Plotly's layout, and are merged into it."""
+    base: dict[str, Any] = {
+        "height": height,
+        "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
+        "legend": {"orientation": "h", "yanchor": "bottom", "y": 1.01, "x": 0},
+        "hovermode": "closest",
+        "xaxis": axis(x),
+        "yaxis": axis(y),
+    }
+    for key, value in layout.items():
+        base[key] = base[key] | value if isinstance(base.get(key), dict) else value
+    return go.Figure({"data": traces, "layout": base}, _validate=False)
+
+
+def axis(title: str, **more: Any) -> dict[str, Any]:
+    common = {"automargin": True, "zeroline": False, "exponentformat": "power"}
+    return {"title": {"text": title}, **common, **more}
+
+
+def curve(x: Any, y: Any, name: str | None, style: dict[str, Any], **more: Any) -> dict[str, Any]:
+    """A line; one with no name stays out of the legend."""
+    shown = {"name": name} if name else {"showlegend": False, "hoverinfo": "skip"}
+    return {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": style, **shown, **more}
+
+
+def dots(x: Any, y: Any, name: str | None, style: dict[str, Any], **more: Any) -> dict[str, Any]:
+    shown = {"name": name} if name else {"showlegend": False, "name": ""}
+    kind = "scattergl" if len(x) > 1500 else "scatter"
+    return {"type": kind, "mode": "markers", "x": x, "y": y, "marker": style, **shown, **more}
+
+
+def band(x: Floats, low: Floats, high: Floats, name: str, fill: str) -> dict[str, Any]:
+    outline = np.concatenate([x, x[::-1]]), np.concatenate([low, high[::-1]])
+    return curve(*outline, name, {"width": 0}, fill="toself", fillcolor=fill, hoverinfo="skip")
+
+
+def line_numbers(lines: Ints) -> dict[str, Any]:
+    """Trace keywords with which a point tells its line in the file."""
+    return {"customdata": lines, "hovertemplate": "line %{customdata}: %{x:.6g}, %{y:.6g}"}
+
+
+def thinned(*columns: Floats, most: int = MOST_POINTS) -> Ints:
+    """Rows to draw: all if they are few, else a fixed random sample and each column's extremes."""
+    rows = len(columns[0])
+    if rows <= most:
+        return np.arange(rows)
+    size = rows // 25  # the extremes of each of 25 runs: a single pass, and outliers survive it
+    runs = [column[: 25 * size].reshape(25, size) for column in columns]
+    starts = np.arange(25) * size
+    extremes = [starts + find(run, axis=1) for run in runs for find in (np.argmin, np.argmax)]
+    sample = np.random.default_rng(0).integers(rows, size=most)
+    return np.unique(np.concatenate([sample, *extremes, np.arange(25 * size, rows)]))
+
+
+def class_legend(count: int) -> dict[str, Any]:
+    """Above the chart for a few classes; beside it, where it scrolls, for many."""
+    return {} if count <= 7 else {"orientation": "v", "x": 1.01, "y": 1, "yanchor": "top"}

@@ -1,0 +1,105 @@
+"""A result as one HTML file that works offline."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+import plotly.graph_objects as go
+import plotly.io
+from markupsafe import Markup
+from plotly.offline import get_plotlyjs
+
+from core.analysis.classification import Classification, run_classification
+from core.analysis.inspection import inspect_table
+from core.analysis.memo import Memo
+from core.analysis.regression import Regression, run_regression
+from core.analysis.request import Analysis, Page
+from core.analysis.spelled_out import concise
+from core.discriminant.projection import Projection
+from core.findings import Finding
+from core.present import class_tables, data_tables, html, line_tables, reproduce, words
+from core.present.assignment import assignment_output
+from core.present.charts import class_map, class_scores, descent, line_fit
+from core.present.text import cell
+
+MOST_ROWS = 1000
+
+
+@dataclass(frozen=True)
+class Report:
+    headline: str
+    paragraphs: list[str]
+    findings: tuple[Finding, ...]
+    sections: dict[str, Markup]
+    tables: dict[str, pd.DataFrame]
+
+
+def html_report(analysis: Analysis, page: Page, memo: Memo) -> str:
+    table, short = analysis.table(memo), concise(analysis, memo)
+    if page == "regression":
+        report = _regression(run_regression(analysis, memo))
+    elif page == "classification":
+        report = _classification(run_classification(analysis, memo))
+    else:
+        columns = {"Columns": data_tables.profile(table).drop(columns="Histogram")}
+        report = Report(table.name, [], inspect_table(table, analysis.reading), {}, columns)
+    return html.render(
+        "report.html",
+        file=table.name,
+        report=report,
+        tables={title: frame for title, frame in report.tables.items() if len(frame)},
+        most_rows=MOST_ROWS,
+        cell=cell,
+        how_read=words.how_read(table),
+        command=reproduce.command(short, page),
+        snippet=reproduce.snippet(short, page),
+        plotly=Markup(get_plotlyjs() if report.sections else ""),
+    )
+
+
+def _regression(result: Regression) -> Report:
+    sections = {
+        "The line": _embedded(line_fit.fitted_line(result)),
+        "Each fold's errors": _embedded(line_fit.fold_histograms(result)),
+        "Residuals": _embedded(line_fit.residuals(result)),
+        "Normal Q-Q plot": _embedded(line_fit.normal_quantiles(result)),
+    }
+    if len(result.fit.slopes) == 1:
+        sections["Confidence and prediction bands"] = _embedded(line_fit.bands(result))
+    if result.settings.method != "exact":
+        sections["The descent"] = _embedded(descent.error_by_step(result))
+    if result.is_assignment:
+        sections["The assignment's output"] = Markup("<pre>{}</pre>").format(
+            assignment_output(result)
+        )
+    paragraphs = [words.line_summary(result), words.line_method(result), words.r_squared(result)]
+    tables = line_tables.every_table(result)
+    return Report(words.equation(result), paragraphs, result.findings, sections, tables)
+
+
+def _classification(result: Classification) -> Report:
+    model, evaluation, projection = result.model, result.evaluation, Projection(result.model)
+    caption = Markup("<p>{}</p>").format(words.map_caption(projection.complete))
+    sections = {
+        "Confusion": _embedded(class_scores.confusion_heat_map(evaluation)),
+        "Each class against the rest": html.class_matrices(evaluation),
+        "ROC curves": _embedded(class_scores.roc_curves(evaluation)),
+        "Map of the classes": caption + _embedded(class_map.class_map(result, projection)),
+    }
+    if result.path is not None:
+        figure = class_scores.gamma_path(result.path, model.alpha, model.gamma)
+        sections["The search for gamma"] = _embedded(figure)
+    paragraphs = [
+        words.class_summary(result),
+        words.yardsticks(result),
+        f"{words.gamma_choice(result)} {words.evaluation_method(result)}",
+    ]
+    tables = class_tables.every_table(result)
+    return Report(words.class_headline(result), paragraphs, result.findings, sections, tables)
+
+
+def _embedded(figure: go.Figure) -> Markup:
+    """Plotly escapes `<` in the JSON that it writes, so no text can close the script."""
+    figure.update_layout(template=plotly.io.templates["plotly_white"])
+    return Markup(
+        figure.to_html(full_html=False, include_plotlyjs=False, config={"displaylogo": False})
+    )

@@ -1,0 +1,1 @@
+"""Analysis files, and the store that turns them into links."""

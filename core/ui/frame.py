@@ -1,0 +1,76 @@
+"""What surrounds each page's content: the data in use, Share, progress, and errors."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from core import progress
+from core.analysis.request import Page
+from core.analysis.samples import SAMPLES
+from core.findings import InputError, quoted
+from core.ui import inputs, navigation, share, state, text
+
+
+@contextmanager
+def frame(page: Page) -> Iterator[None]:
+    """Bad input inside the block becomes one message, and costs the visitor nothing."""
+    share_pressed = _top_bar(page)
+    state.visit().answered = False
+    _refusal(page)
+    bar = st.empty()
+
+    def show(label: str, done: float) -> None:
+        # Streamlit stops the script here if a control has changed, which abandons the work.
+        bar.progress(done, f"{label}…")
+
+    try:
+        with progress.watching(show):
+            if page != "data":
+                with st.sidebar:
+                    inputs.uploader(page)
+            yield
+        state.visit().answered = True
+    except InputError as error:
+        text.error(error, page, "fix")
+        _other_ways(page)
+    except MemoryError:
+        st.error("The server ran out of memory. Use a smaller file, or try again later.")
+    bar.empty()
+    if share_pressed:
+        share.dialog(page if _has_data(page) else None)
+
+
+def _has_data(page: Page) -> bool:
+    return page != "data" or state.visit().chosen is not None
+
+
+def _top_bar(page: Page) -> bool:
+    has_data = _has_data(page)
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        with st.container():
+            if has_data and (sample := state.analysis(page).sample):
+                st.caption(f"**Sample: {SAMPLES[sample].title}.** {SAMPLES[sample].about}")
+            elif has_data:
+                text.caption(f"Data: {quoted(state.analysis(page).data.name)}")
+        return st.button(
+            "Share", icon=":material/share:", type="primary" if has_data else "secondary"
+        )
+
+
+def _refusal(page: Page) -> None:
+    refusal = state.visit().refusal
+    if refusal is None:
+        st.empty()
+        return
+    with st.container():
+        st.error(text.safe(str(refusal.error)), icon=":material/error:")
+        if refusal.files and (fix := refusal.error.fix) and st.button(fix.label, type="primary"):
+            inputs.take(page, refusal.files, **fix.changes)
+
+
+def _other_ways(page: Page) -> None:
+    if page != "data":
+        st.page_link(
+            navigation.script("data"), label="See how the file was read", icon=":material/table:"
+        )

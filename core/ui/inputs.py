@@ -1,0 +1,108 @@
+"""The ways in: upload, paste, or pick a sample."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from core.analysis.memo import LastResults
+from core.analysis.request import Page, open_files
+from core.analysis.samples import SAMPLES, open_sample
+from core.findings import InputError, quoted
+from core.reading.files import parameters_in
+from core.reading.source import Source
+from core.settings.reading import ReadSettings
+from core.sharing import payload
+from core.ui import navigation, state, text
+
+
+def uploader(page: Page) -> None:
+    sources = _uploads(
+        "data",
+        "Upload your data",
+        "A table (CSV, Excel, Parquet, ARFF), the assignment's one or two files, or a saved "
+        "analysis. It stays in your own session unless you create a link.",
+        several=True,
+    )
+    if sources:
+        take(page, sources)
+
+
+def paste_box() -> None:
+    pasted = st.text_area(
+        "Or paste cells from a spreadsheet", placeholder="x\ty\n1\t3.1\n2\t4.9", height=125
+    )
+    if st.button("Use pasted data") and pasted.strip():
+        take("data", [Source("pasted.txt", pasted.encode(errors="replace"))])
+
+
+def sample_gallery() -> None:
+    names = list(SAMPLES)
+    for row in (names[:3], names[3:]):
+        for name, column in zip(row, st.columns(3, border=True), strict=True):
+            sample = SAMPLES[name]
+            if column.button(sample.title, icon=navigation.ICONS[sample.page], width="stretch"):
+                state.choose(open_sample(name))
+                navigation.go_to(sample.page)
+            column.caption(f"{sample.about} {sample.credit}")
+
+
+def companion_uploader(page: Page, role: str, label: str, help: str) -> None:
+    """For the test file or the file to predict: the one in use, or a place to drop one."""
+    if source := getattr(state.analysis(page), role):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            text.caption(f"{label}: {quoted(source.name)}")
+            st.button(
+                "Remove", f"remove-{role}", on_click=state.attach, args=(page,), kwargs={role: None}
+            )
+    elif sources := _uploads(role, label, help, several=False):
+        state.attach(page, **{role: sources[0]})
+        _finish_upload()
+        st.rerun()
+
+
+def take(page: Page, sources: Sequence[Source], **reading: Any) -> None:
+    """Switch to these files. If they cannot be read, say why and keep what was there."""
+    try:
+        destination = _open(page, sources, ReadSettings(**reading))
+    except InputError as error:
+        state.visit().refusal, destination = state.Refusal(error, tuple(sources)), page
+    _finish_upload()
+    navigation.go_to(destination)
+
+
+def _open(page: Page, sources: Sequence[Source], reading: ReadSettings) -> Page:
+    visit = state.visit()
+    if len(sources) == 1 and payload.is_analysis_file(sources[0]):
+        analysis, destination = payload.from_file(sources[0])
+        state.choose(analysis)
+        return destination
+    if len(sources) == 1 and (parameters := parameters_in(sources[0])):
+        visit.parameters = parameters
+        state.update("regression", state.analysis("regression").with_parameters(parameters))
+        st.toast(
+            "The parameters are set. They will also apply to the next data samples you upload."
+        )
+        return "regression"
+
+    memo = LastResults()
+    analysis = open_files(sources, reading, memo)
+    if analysis.parameters == () and visit.parameters:
+        analysis = analysis.with_parameters(visit.parameters)
+    state.choose(analysis, memo)
+    return "regression" if analysis.parameters is not None and page != "data" else page
+
+
+def _uploads(role: str, label: str, help: str, several: bool) -> list[Source]:
+    key = f"upload-{role}-{state.visit().uploads}"
+    given: Any = st.file_uploader(label, key=key, help=help, accept_multiple_files=several)
+    files = given if several else [given] if given else []
+    return [Source(file.name, file.getvalue()) for file in files]
+
+
+def _finish_upload() -> None:
+    """Empty the uploaders, and free Streamlit's copies, which would last the whole session."""
+    state.visit().uploads += 1
+    if context := get_script_run_ctx():
+        context.uploaded_file_mgr.remove_session_files(context.session_id)

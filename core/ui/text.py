@@ -1,0 +1,68 @@
+"""Words on the page. Streamlit reads most text as Markdown, so users' text is fenced or escaped."""
+
+import re
+from collections.abc import Sequence
+from contextlib import nullcontext
+from html import escape
+
+import streamlit as st
+
+from core.analysis.request import Page
+from core.findings import Finding, Fix, InputError, counted
+from core.ui import state
+
+MOST_NOTES_IN_VIEW = 2
+
+
+def literal(text: str) -> str:
+    """Markdown that shows `text` as it is: only a code span also stops links and emoji."""
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence} {' '.join(text.split()) or '␣'} {fence}"
+
+
+def safe(message: str) -> str:
+    """A message as Markdown. Users' text is in curly quotes there, and becomes code spans."""
+    parts = re.split("“(.*?)”", message)
+    return "".join(
+        literal(part) if i % 2 else re.sub(r"([\\`*_\[\]<>$~#|&])", r"\\\1", part)
+        for i, part in enumerate(parts)
+    )
+
+
+def headline(answer: str, explanation: str) -> None:
+    st.html(
+        "<h1 style='font-size:clamp(1.35rem,4vw,1.9rem);line-height:1.2;margin:0 0 .4rem;"
+        f"padding:0;overflow-wrap:anywhere'>{escape(answer)}</h1>"
+        f"<p style='margin:0;max-width:62rem;overflow-wrap:anywhere'>{escape(explanation)}</p>"
+    )
+
+
+def caption(message: str) -> None:
+    st.caption(safe(message))
+
+
+def error(problem: InputError, page: Page, key: str) -> None:
+    st.error(safe(str(problem)), icon=":material/error:")
+    _fix_button(problem.fix, page, key)
+
+
+def findings(found: Sequence[Finding], page: Page, key: str = "finding") -> None:
+    """Warnings in full view, and notes folded away if there are many."""
+    notes = [finding for finding in found if not finding.serious]
+    if not found:
+        st.empty()  # keeps the place, so that the charts below are updated and not rebuilt
+        return
+    with st.container(gap="xsmall"):
+        for i, finding in enumerate(finding for finding in found if finding.serious):
+            st.warning(safe(f"{finding.message} {finding.remedy}"), icon=":material/warning:")
+            _fix_button(finding.fix, page, f"{key}-warning-{i}")
+        many = len(notes) > MOST_NOTES_IN_VIEW and page != "data"
+        with st.expander(f"{counted(len(notes), 'note')} on the data") if many else nullcontext():
+            for i, finding in enumerate(notes):
+                st.caption(f":material/info: {safe(f'{finding.message} {finding.remedy}')}")
+                _fix_button(finding.fix, page, f"{key}-note-{i}")
+
+
+def _fix_button(fix: Fix | None, page: Page, key: str) -> None:
+    if fix:
+        st.button(fix.label, key, on_click=state.change, args=(page,), kwargs=dict(fix.changes))

@@ -1,0 +1,142 @@
+"""The Classification page's controls: the few that matter, and the rest folded away."""
+
+import streamlit as st
+
+from core.analysis.class_data import choose_roles, class_data
+from core.findings import InputError
+from core.folds import DEFAULT_FOLDS
+from core.settings.classification import PRESETS, ClassColumns
+from core.ui import inputs, state
+from core.ui.widgets import Controls
+
+MOST_LISTED_FEATURES = 20
+
+
+def sidebar() -> None:
+    control = Controls("classification")
+    settings = control.analysis.classification
+    with st.sidebar:
+        _columns(control)
+        _preset(control)
+        control("folds", settings.folds or DEFAULT_FOLDS)
+        with st.expander("Gamma search"):
+            _search(control)
+        with st.expander("Boundaries and priors"):
+            _model(control)
+        with st.expander("Test file and seed", expanded=control.analysis.test is not None):
+            help_text = "Score on these rows, not by folds. Columns are matched by name."
+            inputs.companion_uploader("classification", "test", "Test file", help_text)
+            control("seed")
+
+
+def _columns(control: Controls) -> None:
+    settings, memo = control.analysis.classification, state.visit().memo
+    table = control.analysis.table(memo)
+    names = [column.name for column in table.columns]
+    try:
+        roles = memo(choose_roles, table, settings.part(ClassColumns))
+        label, groups = roles.label.name, roles.groups.name if roles.groups else None
+        used = [column.name for column in roles.features]
+    except InputError:
+        label, groups, used = None, None, []
+
+    afresh = {"features": None, "exclude": (), "groups": None, "priors": None, "threshold": None}
+    control.pick("label", names, label, changes=lambda new: {"label": new, **afresh})
+    others = [name for name in names if name not in (label, groups)]
+
+    def using(features: list[str]) -> dict[str, object]:
+        return {"features": features, "exclude": (), "label": label}
+
+    def all_but(dropped: list[str]) -> list[str]:
+        unwanted = set(dropped)
+        return [name for name in others if name not in unwanted]
+
+    if len(others) <= MOST_LISTED_FEATURES:
+        control.pick("features", others, used, changes=using, wrap=True)
+    else:
+        control.pick(
+            "exclude",
+            others,
+            all_but(used) if label else [],
+            changes=lambda new: using(all_but(new)),
+            placeholder=f"Using all {len(used):,} features",
+        )
+    control.pick(
+        "groups",
+        [name for name in names if name != label],
+        groups,
+        changes=lambda new: {"groups": new, "label": label},
+        placeholder="None: rows are independent",
+    )
+    if settings.merge_labels:
+        control("merge_labels")
+
+
+def _preset(control: Controls) -> None:
+    values = control.analysis.classification.values().items()
+    control.custom(
+        st.segmented_control,
+        "target",
+        next((name for name, preset in PRESETS.items() if preset.items() <= values), None),
+        PRESETS.__getitem__,
+        key="preset",
+        label="Preset",
+        help="Recommended works in any units and tunes on every fold. Textbook is ESL's equation "
+        "4.14 on the raw features, tuned on one 80/20 split.",
+        options=list(PRESETS),
+        required=True,
+        width="stretch",
+    )
+
+
+def _search(control: Controls) -> None:
+    settings = control.analysis.classification
+    control.custom(
+        st.slider,
+        "gamma_min",
+        (settings.gamma_min, settings.gamma_max),
+        lambda ends: {"gamma_min": ends[0], "gamma_max": ends[1]},
+        label="Gamma range",
+        help="The γ to try. At 1 the model is plain LDA; at 0 it ignores correlations between "
+        "features. scikit-learn's shrinkage is 1 − γ with the scalar target.",
+        min_value=0.0,
+        max_value=1.0,
+    )
+    for name in ("gamma_steps", "target", "tuning", "criterion", "select"):
+        control(name)
+    control("max_errors", placeholder="Never stop")
+
+
+def _model(control: Controls) -> None:
+    settings = control.analysis.classification
+    tuned = settings.alpha == "auto"
+    share = {"min_value": 0.0, "max_value": 1.0}
+    control.custom(st.slider, "alpha", 0.0 if tuned else settings.alpha, **share, disabled=tuned)
+    control.custom(
+        st.toggle,
+        "alpha",
+        tuned,
+        lambda on: {"alpha": "auto" if on else 0},
+        key="tune_alpha",
+        label="Tune alpha too",
+        help="Try α = 0, 0.1 … 1 with every γ.",
+    )
+    priors = settings.priors and settings.definitions()["priors"].kind.spell(settings.priors)
+    choices = list(dict.fromkeys(["equal", str(priors or "equal")]))
+    control.pick("priors", choices, priors, accept_new_options=True, placeholder="As in the data")
+    if settings.threshold is not None or _has_two_classes(control):
+        control.custom(
+            st.slider,
+            "threshold",
+            settings.threshold or 0.5,
+            lambda new: {"threshold": None if new == 0.5 else new},
+            min_value=min(settings.threshold or 0.01, 0.01),
+            max_value=max(settings.threshold or 0.99, 0.99),
+        )
+
+
+def _has_two_classes(control: Controls) -> bool:
+    try:
+        return len(class_data(control.analysis, state.visit().memo).classes) == 2
+    except InputError:
+        return False

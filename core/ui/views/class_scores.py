@@ -1,0 +1,106 @@
+"""The Classification page's answer, and the tabs on how well the model does."""
+
+import streamlit as st
+
+from core.analysis.classification import Classification
+from core.present import class_tables, html, words
+from core.present.charts import class_scores
+from core.ui import results, state, text, widgets
+
+_SCORES = {
+    "Precision": "Of the rows predicted as this class, the share that really are.",
+    "Recall": "Of the rows that really are this class, the share that were found.",
+    "Specificity": "Of the rows of other classes, the share not predicted as this one.",
+    "F1": "The harmonic mean of precision and recall.",
+    "AUC": "How often a row of this class outranks a row of another. 0.5 is chance.",
+}
+
+
+def answer(result: Classification) -> None:
+    text.headline(words.class_headline(result), words.class_summary(result))
+    yardsticks = {
+        "This model": (result.evaluation.accuracy, "Accuracy on rows that it had never seen."),
+        "Plain LDA": (result.plain_accuracy, "The same rows with γ = 1: no regularisation."),
+        "Guessing": (result.baseline, "Always answering with the largest class."),
+    }
+    with st.container(horizontal=True, gap="medium", wrap=False):
+        for label, (accuracy, help_text) in yardsticks.items():
+            st.metric(label, words.percent(accuracy), help=help_text, width="content")
+    text.caption(f"{words.gamma_choice(result)} {words.evaluation_method(result)}")
+    text.findings(result.findings, "classification")
+
+
+def confusion(result: Classification) -> None:
+    evaluation, classes = result.evaluation, result.evaluation.truth.classes
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(
+            "Right answers run down the diagonal; the rest are mistakes. Click a cell to list its rows."
+        )
+        percentages = st.toggle("Row percentages", help="Each cell as a share of its actual class.")
+
+    def take_click() -> None:
+        for point in st.session_state["confusion"].selection.points[:1]:
+            st.session_state["actual"], st.session_state["predicted"] = point["y"], point["x"]
+            st.session_state["cell"] = True
+
+    figure = class_scores.confusion_heat_map(evaluation, percentages)
+    widgets.chart(
+        figure, "confusion", "Confusion matrix", on_select=take_click, selection_mode="points"
+    )
+    with st.expander("Rows in a cell", key="cell", on_change="rerun") as box:
+        if box.open:
+            with st.container(horizontal=True):
+                actual, predicted = (
+                    st.selectbox(
+                        f"{side.title()} class",
+                        range(len(classes)),
+                        format_func=classes.__getitem__,
+                        key=side,
+                    )
+                    for side in ("actual", "predicted")
+                )
+            widgets.table(class_tables.rows_in_cell(evaluation, actual, predicted), "Rows")
+    widgets.table_download(lambda: class_tables.confusion(evaluation), "Confusion matrix")
+    st.subheader("Each class against the rest", anchor=False)
+    st.html(html.class_matrices(evaluation))
+
+
+def gamma(result: Classification) -> None:
+    search, pinned = results.gamma_search(), result.settings.gamma
+    path, model = search.path, search.model
+    assert path is not None
+    st.caption(
+        "Lower is better. With few rows per feature, correlations are poorly known, and a γ below "
+        "1 trusts them less. Where the curve is flat within its band, the choice hardly matters."
+    )
+    figure = class_scores.gamma_path(path, model.alpha, model.gamma, pinned)
+    widgets.chart(figure, "path", "Held-out error against gamma")
+    control = widgets.Controls("classification")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        value = model.gamma if pinned is None else pinned
+        control.custom(st.slider, "gamma", value, label="Pin gamma", min_value=0.0, max_value=1.0)
+        if pinned is not None:
+            st.button(
+                "Unpin", on_click=state.change, args=("classification",), kwargs={"gamma": None}
+            )
+    if pinned is not None and result.evaluation.kind != "test":
+        st.caption(
+            "A γ picked from this curve has seen every row, so its score is a little flattering."
+        )
+    if len(path.alphas) > 1:
+        figure = class_scores.alpha_by_gamma(path, model.alpha, model.gamma)
+        widgets.chart(figure, "alpha", "Held-out error for every alpha and gamma")
+    widgets.table_download(lambda: class_tables.path(path), "Gamma path")
+
+
+def per_class(result: Classification) -> None:
+    formats = {
+        name: st.column_config.NumberColumn(format="%.3f", help=help_text)
+        for name, help_text in _SCORES.items()
+    }
+    widgets.table(class_tables.per_class(result.evaluation), "Scores per class", **formats)
+    st.caption(
+        "A dash is undefined: 0/0. Below, each class's ROC curve with its AUC: the nearer the top "
+        "left corner, the better the class is told from the rest."
+    )
+    widgets.chart(class_scores.roc_curves(result.evaluation), "roc", "ROC curves")

@@ -1,0 +1,137 @@
+"""Widgets made from the settings' definitions, and the blocks that every page shows."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any, TypeVar
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from core.analysis.request import Page
+from core.present.spreadsheet import csv_file
+from core.settings.base import Setting
+from core.settings.kinds import Choice, Flag, Names, Number, Whole
+from core.settings.reading import ReadSettings
+from core.ui import state
+
+T = TypeVar("T")
+MOST_TABLE_ROWS = 1000
+AS_STORED: Any = object()
+
+
+def bound(
+    widget: Callable[..., Any], key: str, value: Any, write: Callable[[Any], None], **options: Any
+) -> None:
+    """A widget that shows `value`, and hands each change to `write`."""
+    if st.session_state.get(key, AS_STORED) != value:
+        st.session_state[key] = value
+    widget(key=key, on_change=lambda: write(st.session_state[key]), **options)
+
+
+class Controls:
+    """Draws a page's settings. Each widget's kind, range, label and help come from the setting."""
+
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self.analysis = state.analysis(page)
+
+    def __call__(self, name: str, value: Any = AS_STORED, **options: Any) -> None:
+        """`value` is shown in place of the stored one: a default that has been worked out, say."""
+        kind = self._definition(name).kind
+        if isinstance(kind, Flag):
+            self.custom(st.toggle, name, value, **options)
+        elif isinstance(kind, Choice):
+            look = {"options": kind.choices, "required": True, "width": "stretch"}
+            self.custom(st.segmented_control, name, value, **look, **options)
+        elif isinstance(kind, Whole):
+            limits = {"min_value": int(kind.low), "max_value": int(kind.high), "step": 1}
+            self._number(name, value, **limits | options)
+        else:
+            assert isinstance(kind, Number)
+            self._number(name, value, **{"format": "%g", "step": 0.1} | options)
+
+    def pick(
+        self, name: str, choices: Sequence[str], value: Any = AS_STORED, **options: Any
+    ) -> None:
+        """Choose among names, which these two widgets show literally."""
+        if isinstance(self._definition(name).kind, Names):
+            chosen = list(self._stored(name) if value is AS_STORED else value)
+            self.custom(st.multiselect, name, chosen, options=choices, **options)
+        else:
+            self.custom(st.selectbox, name, value, options=choices, index=None, **options)
+
+    def custom(
+        self,
+        widget: Callable[..., Any],
+        name: str,
+        value: Any = AS_STORED,
+        changes: Callable[[Any], Mapping[str, Any]] | None = None,
+        **options: Any,
+    ) -> None:
+        """`changes` turns the widget's value into settings, if it is not just this setting's."""
+        definition = self._definition(name)
+        bound(
+            widget,
+            f"{self.page}.{options.pop('key', name)}",
+            self._stored(name) if value is AS_STORED else value,
+            lambda new: state.change(self.page, **(changes(new) if changes else {name: new})),
+            **{"label": definition.label, "help": definition.help} | options,
+        )
+
+    def _number(self, name: str, value: Any, **options: Any) -> None:
+        optional = self._definition(name).default is None
+        self.custom(
+            partial(st.number_input, value=None), name, value, required=not optional, **options
+        )
+
+    def _definition(self, name: str) -> Setting:
+        return (ReadSettings.definitions() | self.analysis.settings(self.page).definitions())[name]
+
+    def _stored(self, name: str) -> Any:
+        return (self.analysis.reading.values() | self.analysis.settings(self.page).values())[name]
+
+
+def tabs(key: str, result: T, views: Mapping[str, Callable[[T], None]]) -> None:
+    """Tabs of which only the open one is computed and drawn."""
+    for tab, view in zip(
+        st.tabs(list(views), key=key, on_change="rerun"), views.values(), strict=True
+    ):
+        if tab.open:
+            with tab:
+                view(result)
+
+
+def chart(figure: go.Figure, key: str, alt: str, **options: Any) -> None:
+    tools = {"displaylogo": False, "modeBarButtons": [["toImage", "resetScale2d"]]}
+    st.plotly_chart(figure, key=key, alt=alt, config=tools, height=figure.layout.height, **options)
+
+
+def table(frame: pd.DataFrame, name: str, **formats: Any) -> None:
+    """The table, and all of it to download. `formats` configures particular columns."""
+    digits = st.column_config.NumberColumn(format="%.5g")
+    numbers = {column: digits for column, kind in frame.dtypes.items() if kind.kind == "f"}
+    shown = frame.head(MOST_TABLE_ROWS)
+    with st.container(gap=None):
+        st.dataframe(
+            shown, hide_index=True, column_config=numbers | formats, placeholder="–", alt=name
+        )
+        if len(shown) < len(frame):
+            st.caption(
+                f"The first {len(shown):,} of {len(frame):,} rows. The download has them all."
+            )
+        table_download(lambda: frame, name)
+
+
+def table_download(make: Callable[[], pd.DataFrame], name: str) -> None:
+    file = name.lower().replace(" ", "_") + ".csv"
+    download(f"{name} as CSV", lambda: csv_file(make()), file, "text/csv", type="tertiary")
+
+
+def download(
+    label: str, make: Callable[[], bytes | str], file: str, mime: str, **options: Any
+) -> None:
+    """A button whose file is made only when it is pressed."""
+    st.download_button(
+        label, make, file, mime, on_click="ignore", icon=":material/download:", **options
+    )

@@ -1,0 +1,19 @@
+"""Data: bring a file, and see how it was read."""
+
+import streamlit as st
+
+from core.ui import state, widgets
+from core.ui.frame import frame
+from core.ui.views import data
+
+with frame("data"):
+    if (analysis := state.visit().chosen) is None:
+        data.welcome()
+        data.ways_in()
+    else:
+        data.reading_controls(analysis)
+        with st.expander("Use other data", icon=":material/upload:"):
+            data.ways_in()
+        table = analysis.table(state.visit().memo)
+        data.summary(table)
+        widgets.tabs("data-tab", table, {"Preview": data.preview, "Columns": data.columns})
