@@ -29,12 +29,12 @@ def in_file_order(rows: int, folds: int) -> list[Ints]:
 
 
 def shuffled(rows: int, folds: int, seed: int) -> list[Ints]:
-    return _deal(np.random.default_rng(seed).permutation(rows), folds)
+    return _deal(_permutation(rows, seed), folds)
 
 
 def stratified(classes: Ints, folds: int, seed: int) -> list[Ints]:
     """Shuffled folds that each hold a like share of every class."""
-    order = np.random.default_rng(seed).permutation(len(classes))
+    order = _permutation(len(classes), seed)
     return _deal(order[np.argsort(classes[order], kind="stable")], folds)
 
 
@@ -43,7 +43,7 @@ def grouped(classes: Ints, groups: Ints, folds: int, seed: int) -> list[Ints]:
     _, first, member, sizes = np.unique(
         groups, return_index=True, return_inverse=True, return_counts=True
     )
-    lots = np.random.default_rng(seed).permutation(len(sizes))
+    lots = _permutation(len(sizes), seed)
     fold_of_group = np.empty(len(sizes), dtype=np.intp)
     fold_of_group[np.lexsort((lots, -sizes, classes[first]))] = np.arange(len(sizes)) % folds
     return members(fold_of_group[member], folds)
@@ -55,5 +55,17 @@ def members(codes: Ints, count: int) -> list[Ints]:
     return np.split(np.argsort(codes, kind="stable"), ends[:-1])
 
 
+def _permutation(count: int, seed: int) -> Ints:
+    """Sorted by random keys. NumPy keeps a seed's raw bits for ever, but not its shuffles."""
+    low_bits = np.uint64(2 ** count.bit_length() - 1)
+    keys = np.random.PCG64(seed).random_raw(count)
+    keys &= ~low_bits
+    keys |= np.arange(count, dtype=np.uint64)
+    keys.sort()
+    keys &= low_bits
+    return keys.view(np.int64)
+
+
 def _deal(order: Ints, folds: int) -> list[Ints]:
-    return [order[fold::folds] for fold in range(folds)]
+    """Sorted, since rows are fetched fastest in order."""
+    return [np.sort(order[fold::folds]) for fold in range(folds)]

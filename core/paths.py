@@ -6,6 +6,7 @@ _PACKAGE = Path(__file__).resolve().parent
 _ROOT = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent
 
 APP = _ROOT / "app.py"
+CONFIG = _ROOT / ".streamlit" / "config.toml"
 PAGES = _ROOT / "pages"
 SAMPLES = _ROOT / "sample_data"
 SHELL = _PACKAGE / "ui" / "shell.py"

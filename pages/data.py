@@ -1,7 +1,5 @@
 """Data: bring a file, and see how it was read."""
 
-import streamlit as st
-
 from core.ui import state, widgets
 from core.ui.frame import frame
 from core.ui.views import data
@@ -12,8 +10,7 @@ with frame("data"):
         data.ways_in()
     else:
         data.reading_controls(analysis)
-        with st.expander("Use other data", icon=":material/upload:"):
-            data.ways_in()
+        data.other_data()
         table = analysis.table(state.visit().memo)
         data.summary(table)
         widgets.tabs("data-tab", table, {"Preview": data.preview, "Columns": data.columns})

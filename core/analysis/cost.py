@@ -28,8 +28,9 @@ def check_regression(data: LineData, settings: LineSettings) -> None:
 
 
 def check_classification(data: ClassData, settings: DiscriminantSettings, has_test: bool) -> None:
+    rows, width = data.design.x.shape
     _check(
-        classification_seconds(*data.design.x.shape, len(data.classes), settings, has_test),
+        classification_seconds(rows, width, len(data.classes), settings, has_test),
         "folds, gamma steps or features" + (", or set alpha to 0" if settings.alpha else ""),
     )
 

@@ -43,7 +43,8 @@ class Analysis:
                 f"The settings are {', '.join(self.settings(page).definitions())}.",
             )
         sections: dict[str, Any] = {_section(page): self.settings(page).changed(**changes)}
-        return replace(self, **sections | {"reading": self.reading.changed(**reading)})
+        sections["reading"] = self.reading.changed(**reading)
+        return replace(self, **sections)
 
     def with_parameters(self, parameters: Mapping[str, object]) -> Self:
         """With the assignment's settings: those given, and its defaults for the rest."""
@@ -56,8 +57,10 @@ class Analysis:
 
     def companion(self, source: Source, memo: Memo = afresh) -> Table:
         """A test or prediction file. It finds its own layout, but shares the ways of spelling."""
-        shared = {"decimal": self.reading.decimal, "missing_values": self.reading.missing_values}
-        return memo(_read_companion, source, LayoutSettings(**shared))
+        shared = LayoutSettings(
+            decimal=self.reading.decimal, missing_values=self.reading.missing_values
+        )
+        return memo(_read_companion, source, shared)
 
 
 def _section(page: Page) -> str:

@@ -32,7 +32,7 @@ class Model:
         return scores
 
     def decide(self, scores: Floats) -> Ints:
-        return (scores + self.training.decision_shift).argmax(axis=1)
+        return np.asarray((scores + self.training.decision_shift).argmax(axis=1))
 
     def predict(self, x: Floats, rows: Ints | None = None) -> Predictions:
         scores = self.scores(x, rows)

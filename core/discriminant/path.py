@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints, blocks
-from core.discriminant.scores import Scores, Training, softmax
+from core.discriminant.scores import LinearScores, Scores, Training, softmax
+from core.discriminant.screening import screen
 from core.progress import tracked
 from core.settings.classification import DiscriminantSettings
 
@@ -54,6 +55,10 @@ class Path:
         self, training: Training, scorer: Scores, held_out: Ints, place: tuple[int, slice, slice]
     ) -> None:
         data = training.data
+        if isinstance(scorer, LinearScores) and self.settings.criterion != "log-loss":
+            gammas, shift = self.gammas[place[2]], training.decision_shift
+            held_out, always_wrong = screen(scorer, gammas, shift, data, held_out)
+            self.class_errors[place] += always_wrong[:, None]
         for block in blocks(len(held_out), scorer.constants.size, at_least=128):
             rows = held_out[block]
             classes = data.classes[rows]
@@ -73,14 +78,14 @@ class Path:
 
     @property
     def errors(self) -> Ints:
-        return self.class_errors.sum(axis=1).astype(np.intp)
+        return np.asarray(self.class_errors.sum(axis=1), dtype=np.intp)
 
     @property
     def seen(self) -> Bools:
         """With `max_errors`, the search ends at the first γ that has more."""
         most = self.settings.max_errors
         over = self.errors > (self.rows if most is None else most)
-        return over.cumsum(axis=1) - over == 0
+        return np.asarray(over.cumsum(axis=1) - over == 0)
 
     def place_of(self, alpha: float) -> tuple[int, Bools]:
         """An index into the two-dimensional results, for the γ that were tried at one α."""
@@ -128,5 +133,5 @@ def _wrong(scores: Floats, classes: Ints) -> Bools:
     rival = scores.max(axis=1)
     if (rival == own).any():
         scores[own_place] = own
-        return scores.argmax(axis=1) != classes[:, None]
-    return rival > own
+        return np.asarray(scores.argmax(axis=1) != classes[:, None])
+    return np.asarray(rival > own)

@@ -27,6 +27,7 @@ class LinearScores:
 
     def __init__(self, spectrum: Spectrum, gammas: Floats, log_priors: Floats) -> None:
         self.spectrum = spectrum
+        self.log_priors = log_priors
         self.precisions = spectrum.precisions(gammas)  # (r, G)
         self.constants = log_priors[:, None] - spectrum.means**2 @ self.precisions / 2  # (K, G)
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import EPSILON, Bools, Floats, Ints
+from core.arrays import EPSILON, Bools, Floats, Ints, blocks
 from core.discriminant.statistics import Statistics
 
 NULL = 1e-11
@@ -74,29 +74,41 @@ def decompose(statistics: Statistics, target: str) -> Spectrum:
     scale = np.divide(1, np.sqrt(diagonal), out=np.zeros_like(diagonal), where=diagonal > 0)
     means = (statistics.means - spread.centre) * scale * (statistics.counts > 0)[:, None]
 
-    eigenvalues, vectors = _eigenpairs(statistics, scale * varying)
-    if len(eigenvalues) < np.count_nonzero(diagonal):
+    eigenvalues, axes = _eigenpairs(statistics, scale * varying, spare=2 * len(means))
+    rank = len(eigenvalues)
+    if rank < np.count_nonzero(diagonal):
         # Where Σ is zero, only the few directions in which the means differ affect a score.
-        rest = means * ~decisive
-        null = _directions_of(rest - (rest @ vectors) @ vectors.T, np.abs(rest).max())
-        null -= vectors @ (vectors.T @ null)
+        found, rest = axes[:rank], means * ~decisive
+        null = _directions_of(rest - (rest @ found.T) @ found, np.abs(rest).max())
+        null -= (null @ found.T) @ found
         sure = _directions_of(means * decisive, np.abs(means).max())
-        vectors = np.hstack([vectors, null, sure])
-        eigenvalues = np.concatenate([eigenvalues, np.zeros(null.shape[1]), np.ones(sure.shape[1])])
-    coordinates = means @ vectors
-    vectors *= scale[:, None]
-    return Spectrum(statistics.counts, spread.centre, diagonal, vectors, eigenvalues, coordinates)
+        eigenvalues = np.concatenate([eigenvalues, np.zeros(len(null)), np.ones(len(sure))])
+        axes[rank : len(eigenvalues)] = np.vstack([null, sure])
+    basis = axes[: len(eigenvalues)].T
+    coordinates = means @ basis
+    basis *= scale[:, None]
+    return Spectrum(statistics.counts, spread.centre, diagonal, basis, eigenvalues, coordinates)
 
 
-def _eigenpairs(statistics: Statistics, scale: Floats) -> tuple[Floats, Floats]:
-    """The non-zero eigenvalues of the scaled Σ, and their eigenvectors as columns."""
-    scale = scale / np.sqrt(statistics.degrees_of_freedom)
-    if statistics.residuals is None:
-        return _positive_part(statistics.full_scatter() * scale * scale[:, None])
+def _eigenpairs(statistics: Statistics, scale: Floats, spare: int) -> tuple[Floats, Floats]:
+    """The non-zero eigenvalues of the scaled Σ, and their eigenvectors as rows.
+
+    `spare` rows follow, so that directions can be added without copying the rest.
+    """
+    scale, residuals = scale / np.sqrt(statistics.degrees_of_freedom), statistics.residuals
+    if residuals is None:
+        eigenvalues, vectors = _positive_part(statistics.full_scatter() * scale * scale[:, None])
+        return eigenvalues, np.vstack([vectors.T, np.empty((spare, len(scale)))])
     # With p > N, the N×N products of the rows have the same non-zero eigenvalues.
-    rows = statistics.residuals * scale
-    eigenvalues, weights = _positive_part(rows @ rows.T)
-    return eigenvalues, rows.T @ (weights / np.sqrt(eigenvalues))
+    products = np.zeros((len(residuals), len(residuals)))
+    for columns in blocks(len(scale), len(residuals), at_least=len(residuals)):
+        scaled = residuals[:, columns] * scale[columns]
+        products += scaled @ scaled.T
+    eigenvalues, weights = _positive_part(products)
+    axes = np.empty((len(eigenvalues) + spare, len(scale)))
+    found = np.matmul((weights / np.sqrt(eigenvalues)).T, residuals, out=axes[: len(eigenvalues)])
+    found *= scale
+    return eigenvalues, axes
 
 
 def _positive_part(matrix: Floats) -> tuple[Floats, Floats]:
@@ -106,9 +118,9 @@ def _positive_part(matrix: Floats) -> tuple[Floats, Floats]:
 
 
 def _directions_of(rows: Floats, magnitude: float) -> Floats:
-    """Orthonormal columns that span the rows, but for what is rounding beside `magnitude`."""
+    """Orthonormal rows that span `rows`, but for what is rounding beside `magnitude`."""
     if not rows.any():
-        return np.empty((rows.shape[1], 0))
+        return rows[:0]
     vectors, lengths, _ = np.linalg.svd(rows.T, full_matrices=False)
-    directions: Floats = vectors[:, lengths > 1e-9 * magnitude]
+    directions: Floats = vectors.T[lengths > 1e-9 * magnitude]
     return directions

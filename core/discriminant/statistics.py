@@ -76,12 +76,17 @@ def _summarise_block(data: Labelled, rows: Ints) -> Statistics:
     member = np.zeros(data.class_count, dtype=np.intp)
     member[classes] = np.arange(len(rows))
     anchors = residuals[member] * (counts > 0)[:, None]
-    residuals -= anchors.take(classes, axis=0)
+    _subtract_by_class(residuals, anchors, classes)
     membership = np.zeros((data.class_count, len(rows)))
     membership[classes, np.arange(len(rows))] = 1.0
     offsets = membership @ residuals / np.maximum(counts, 1)[:, None]
-    residuals -= offsets.take(classes, axis=0)
+    _subtract_by_class(residuals, offsets, classes)
     return Statistics(counts, anchors + offsets, None, residuals)
+
+
+def _subtract_by_class(values: Floats, amounts: Floats, classes: Ints) -> None:
+    for block in blocks(*values.shape, at_least=1):
+        values[block] -= amounts.take(classes[block], axis=0)
 
 
 class Partition:

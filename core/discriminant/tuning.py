@@ -43,9 +43,7 @@ def fit(partition: Partition, settings: DiscriminantSettings) -> Fit:
     _check(partition.data, settings)
     path = None
     if settings.searches and settings.tuning == "kfold":
-        path = Path.empty(settings, partition.data.class_count)
-        for fold, training in _trainings(partition, settings, "Tuning gamma"):
-            path.add(training, partition.folds[fold])
+        path = _kfold_path(partition, settings)
     elif settings.searches:
         path = _holdout_path(partition.data, partition.rows_without(), settings)
     return Fit(_refit(_training(partition, partition.whole(), settings), path), path)
@@ -59,17 +57,23 @@ def held_out_predictions(partition: Partition, settings: DiscriminantSettings) -
     reuse = settings.searches and settings.tuning == "kfold" and count >= FOLDS_TO_REUSE
     inner_paths = _inner_paths(partition, settings) if reuse else None
     for fold, training in _trainings(partition, settings, "Testing on held-out rows"):
+        path = None
         if inner_paths is not None:
             path = next(inner_paths)
         elif settings.searches:
             path = _fresh_path(data, partition.rows_without(fold), count, settings)
-        else:
-            path = None
         rows = partition.folds[fold]
         predicted = _refit(training, path).predict(data.x, rows)
         predictions.classes[rows] = predicted.classes
         predictions.probabilities[rows] = predicted.probabilities
     return predictions
+
+
+def _kfold_path(partition: Partition, settings: DiscriminantSettings) -> Path:
+    path = Path.empty(settings, partition.data.class_count)
+    for fold, training in _trainings(partition, settings, "Tuning gamma"):
+        path.add(training, partition.folds[fold])
+    return path
 
 
 def _inner_paths(partition: Partition, settings: DiscriminantSettings) -> Iterator[Path]:
@@ -88,7 +92,7 @@ def _fresh_path(
 ) -> Path | None:
     if (units := _units(data, rows)) < 2:
         return None
-    inner = Partition(data, _deal(data, rows, min(count, units), settings.seed))
+    inner = Partition(data, _deal(data, np.sort(rows), min(count, units), settings.seed))
     return fit(inner, settings).path
 
 
@@ -132,7 +136,7 @@ def _deal(data: Labelled, rows: Ints, count: int, seed: int) -> list[Ints]:
         parts = folds.stratified(data.classes[rows], count, seed)
     else:
         parts = folds.grouped(data.classes[rows], data.groups[rows], count, seed)
-    return [np.sort(rows[part]) for part in parts]
+    return [rows[part] for part in parts]
 
 
 def _check(data: Labelled, settings: DiscriminantSettings) -> None:

@@ -63,7 +63,7 @@ def _option(setting: Setting, value: object) -> str:
 
 
 def _settings(analysis: Analysis, page: Page) -> dict[str, Any]:
-    """Those that differ from the defaults. An assignment's file has its own, so it gets them all."""
+    """Those that differ from the defaults; all, for an assignment, whose defaults differ."""
     always = LineSettings.definitions().keys() | {"histograms"}
     return {
         name: value

@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 
-_FORMULA = re.compile(r"(?![-+]?[\d.]+$)\s*[-+=@＝＋－＠]|[\t\r]")
+_FORMULA = re.compile(r"(?![-+]?[\d.]+$)\s*[-+=@\uff1d\uff0b\uff0d\uff20]|[\t\r]")
 """What a spreadsheet would run. A plain signed number, such as the label -1, is harmless."""
 _AFTER_A_SEPARATOR = re.compile(r"([;\t]\"?)(?=\s*[-+=@])")
 """Where Excel in Europe, which splits lines at semicolons, would start a cell with a formula."""

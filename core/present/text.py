@@ -17,7 +17,7 @@ _BLOCKS = " ▁▂▃▄▅▆▇█"
 def table_text(table: Table) -> str:
     profile = data_tables.profile(table)
     profile["Histogram"] = profile["Histogram"].map(_sparkline)
-    return _paragraphs(words.how_read(table), _aligned(profile))
+    return _paragraphs(f"{words.size(table)}. {words.how_read(table)}", _aligned(profile))
 
 
 def regression_text(result: "Regression") -> str:

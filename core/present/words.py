@@ -34,8 +34,8 @@ def percent(share: float | None) -> str:
 def equation(result: "Regression", most_terms: int = 12) -> str:
     """The line, with digits enough that rounding them does not move its predictions."""
     fit, surface = result.fit, result.fit.descent.surface
-    size = np.abs(fit.slopes) @ np.abs(surface.mean_x) / (surface.sd_y or math.inf)
-    digits = min(4 + int(math.log10(max(size, 1))), 15)
+    reach = np.abs(fit.slopes) @ np.abs(surface.mean_x) / (surface.sd_y or math.inf)
+    digits = min(4 + int(math.log10(max(reach, 1))), 15)
     terms = [
         (slope, f" × {name if ' = ' not in name else f'[{name}]'}")
         for slope, name in zip(fit.slopes.tolist(), fit.predictors, strict=True)
@@ -107,7 +107,7 @@ def class_summary(result: "Classification") -> str:
     actual, predicted = divmod(int(mistakes.argmax()), len(mistakes))
     names = evaluation.truth.classes
     return (
-        f"{summary} Its commonest mistake is to call {quoted(names[actual])} "
+        f"{summary} Its commonest mistake is to take {quoted(names[actual])} for "
         f"{quoted(names[predicted])} ({counted(int(mistakes.max()), 'row')})."
     )
 
@@ -160,8 +160,11 @@ def how_read(table: Table) -> str:
         parts.append(f"decimal mark: {marks}")
     if layout.header_row is not None:
         parts.append(f"header on line {layout.header_row}" if layout.header_row else "no header")
-    size = f"{counted(table.rows, 'row')} and {counted(len(table.columns), 'column')}"
-    return f"{table.title} has {size} ({'; '.join(parts)})."
+    return f"{table.title} is read as {'; '.join(parts)}."
+
+
+def size(table: Table) -> str:
+    return f"{counted(table.rows, 'row')}, {counted(len(table.columns), 'column')}"
 
 
 def decimal_marks(table: Table) -> str:

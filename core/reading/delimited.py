@@ -4,19 +4,16 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
-from pyarrow import csv
-
 from core import limits
 from core.findings import Fix, InputError
-from core.reading.grid import Grid, grid_of, table_of
-from core.reading.header import Header, find_header
+from core.reading.grid import grid_of
+from core.reading.header import find_header
 from core.reading.records import Record, guess_separator, records
+from core.reading.regular import parse_regular
 from core.reading.source import Source, empty, lines_of
 from core.reading.table import Layout, Table
-from core.settings.reading import SEPARATORS, LayoutSettings
+from core.reading.tidy import table_of
+from core.settings.reading import LayoutSettings
 
 HEAD_LINES, HEAD_CHARACTERS, FEWEST_HEAD_LINES = 400, 100_000, 12
 
@@ -41,12 +38,10 @@ def read_delimited(source: Source, text: bytes, settings: LayoutSettings) -> Tab
     width = len(header.names)
     could_be_too_many = len(text) > limits.CELLS.value
     limits.check_table(source.title, text.count(b"\n") if could_be_too_many else 1, width)
-    grid = _parse_regular(text, header, separator) or grid_of(
-        source,
-        header.names,
-        _records_from(source, text, header.first_data_line, separator),
-        separator,
-    )
+    grid = parse_regular(text, header, rows, separator, settings.decimal)
+    if grid is None:
+        body = _records_from(source, text, header.first_data_line, separator)
+        grid = grid_of(source, header.names, body, separator, text.count(b"\n"))
     layout = Layout("delimited text", separator, header.line)
     return table_of(source, grid, layout, settings, header.findings)
 
@@ -77,40 +72,3 @@ def _first_lines(source: Source, text: bytes, first_line: int) -> list[str]:
         if len(lines) >= (FEWEST_HEAD_LINES if size > HEAD_CHARACTERS else HEAD_LINES):
             break
     return lines
-
-
-def _parse_regular(text: bytes, header: Header, separator: str) -> Grid | None:
-    """All rows at Arrow's speed; None unless each is one line, with a cell for every column."""
-    if separator == "whitespace":
-        return None
-    start = sum(len(line.encode()) for line in islice(lines_of(text), header.first_data_line - 1))
-    names = [str(i) for i in range(len(header.names))]
-    try:
-        table = csv.read_csv(
-            pa.BufferReader(pa.py_buffer(text)[start:]),
-            csv.ReadOptions(column_names=names, block_size=max(2**20, 2**12 * len(names))),
-            csv.ParseOptions(delimiter=SEPARATORS[separator], ignore_empty_lines=False),
-            csv.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.string()),
-                null_values=[""],
-                strings_can_be_null=True,
-                check_utf8=False,
-            ),
-        )
-    except pa.ArrowInvalid:
-        return None
-    if text.find(b'"', start) >= 0 and _quotes_need_care(table):
-        return None
-    return Grid(header.names, table.columns, header.first_data_line + np.arange(table.num_rows))
-
-
-def _quotes_need_care(table: pa.Table) -> bool:
-    """Whether a cell spans lines, or kept its quotes because a space came before them."""
-    for column in table.columns:
-        for chunk in column.chunks:
-            content = (chunk.buffers()[2] or pa.py_buffer(b"")).to_pybytes()
-            if b"\n" in content or b"\r" in content:
-                return True
-            if b' "' in content and pc.any(pc.match_substring_regex(chunk, '^ +"')).as_py():
-                return True
-    return False

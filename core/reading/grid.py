@@ -1,6 +1,5 @@
-"""Cells not yet typed, which every format is first read into, and the way from there to a table."""
+"""Cells not yet typed, which every format is first read into."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
@@ -8,19 +7,13 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from core import limits
-from core.arrays import Bools, Ints
-from core.findings import Finding, Fix, InputError, counted, on_lines
-from core.reading.columns import type_columns
+from core.arrays import Ints
+from core.findings import Fix, InputError, counted
+from core.progress import tracked
 from core.reading.records import Record
-from core.reading.source import Source, empty
-from core.reading.spellings import is_number
-from core.reading.table import Layout, Table
-from core.settings.reading import LayoutSettings
-
-_SUMMARY = re.compile(r"(grand |sub)?totals?:?|sum:?|mean:?|average:?", re.IGNORECASE)
+from core.reading.source import Source
 
 
 @dataclass(eq=False)
@@ -31,16 +24,21 @@ class Grid:
     lines: Ints
     short_lines: list[int] = field(default_factory=list)
     declared_text: frozenset[int] = frozenset()
+    decimal: str | None = None
+    """The mark that the columns of numbers were written with, if they were written."""
 
 
-def grid_of(source: Source, names: list[str], rows: Iterable[Record], separator: str) -> Grid:
+def grid_of(
+    source: Source, names: list[str], rows: Iterable[Record], separator: str, expected: int
+) -> Grid:
     """Gather records that may be ragged. Short ones are padded; long ones are refused."""
     width = len(names)
     needed = max((i + 1 for i, name in enumerate(names) if name), default=width)
     chunks: list[list[Any]] = [[] for _ in names]
     lines: list[int] = []
     short_lines: list[int] = []
-    for batch in _batches(iter(rows), 500_000 // width + 100):
+    size = 20_000 // width + 100
+    for batch in tracked(_batches(iter(rows), size), expected // size + 1, "Reading rows"):
         for row in batch:
             if row.is_comment:
                 del row.cells[1:]
@@ -58,133 +56,9 @@ def grid_of(source: Source, names: list[str], rows: Iterable[Record], separator:
     return Grid(names, columns, np.array(lines, dtype=np.intp), short_lines)
 
 
-def table_of(
-    source: Source,
-    grid: Grid,
-    layout: Layout,
-    settings: LayoutSettings,
-    findings: tuple[Finding, ...] = (),
-) -> Table:
-    if not grid.columns or not len(grid.lines):
-        raise empty(source)
-    blank = _blank_rows(grid.columns)
-    notes = np.zeros_like(blank) if layout.header_row is None else _notes(grid, blank)
-    keep = ~(blank | notes)
-    if not keep.any():
-        raise empty(source)
-    if notes.any():
-        message = f"Skipped as a note, a total or a repeated header: {on_lines(grid.lines[notes])}."
-        findings += (Finding("lines_skipped", message, "If that is data, reword its first cell."),)
-    findings += _short_rows(source, np.intersect1d(grid.short_lines, grid.lines[keep]), layout)
-
-    cells, grid.columns = _kept(grid.columns, keep), []
-    is_empty = [_is_empty(column) for column in cells]
-    names = _unique_names(grid.names, is_empty)
-    columns, guesses = type_columns(source, names, cells, grid.declared_text, layout, settings)
-    pa.default_memory_pool().release_unused()
-    return Table(
-        source.name,
-        tuple(column for column, blank in zip(columns, is_empty, strict=True) if not blank),
-        grid.lines[keep],
-        layout,
-        findings + guesses,
-        tuple(c for c, blank in zip(columns, is_empty, strict=True) if blank and c.name),
-    )
-
-
 def _batches(rows: Iterator[Record], size: int) -> Iterator[list[Record]]:
     while batch := list(islice(rows, size)):
         yield batch
-
-
-def _kept(columns: list[Any], keep: Bools) -> list[Any]:
-    count = int(keep.sum())
-    if keep[:count].all():
-        return columns if count == len(keep) else [column[:count] for column in columns]
-    mask = pa.array(keep)
-    return [column.filter(mask) for column in columns]
-
-
-def _is_blank(cells: Any) -> Bools:
-    if pa.types.is_string(cells.type):
-        cells = pc.equal(pc.utf8_trim_whitespace(cells), "")
-        return np.asarray(cells.fill_null(True))
-    return np.asarray(cells.is_null())
-
-
-def _is_empty(column: Any) -> bool:
-    return not str(column[0].as_py() or "").strip() and bool(_is_blank(column).all())
-
-
-def _blank_rows(columns: list[Any]) -> Bools:
-    blank = _is_blank(columns[0]).copy()
-    for column in columns[1:]:
-        if not len(rows := np.flatnonzero(blank)):
-            break
-        blank[rows] = _is_blank(column.take(rows))
-    return blank
-
-
-def _notes(grid: Grid, blank: Bools) -> Bools:
-    """Comments and repeats of the header anywhere, and notes and totals at the foot."""
-    notes, first = np.zeros_like(blank), grid.columns[0]
-    if pa.types.is_string(first.type):
-        suspect = pc.or_(pc.starts_with(first, "#"), pc.equal(first, grid.names[0]))
-        suspects = np.flatnonzero(suspect.fill_null(False))
-        for row in suspects if len(suspects) <= min(len(blank) / 2, 10_000) else ():
-            cells = _cells(grid, row)
-            notes[row] = cells == grid.names[: len(cells)] or Record(0, cells).is_comment
-    rows = np.flatnonzero(~(blank | notes))
-    foot = [_cells(grid, row) for row in rows[-20:]]
-    while len(foot) > 2 and _is_footer(foot.pop(), foot):
-        notes[rows[-1]], rows = True, rows[:-1]
-    return notes
-
-
-def _cells(grid: Grid, row: int) -> list[str]:
-    values = (column[int(row)].as_py() for column in grid.columns[:50])
-    return ["" if value is None else str(value).strip() for value in values]
-
-
-def _is_footer(cells: list[str], above: list[list[str]]) -> bool:
-    place, text = next(((i, cell) for i, cell in enumerate(cells) if cell), (0, ""))
-    column = [row[place] for row in above]
-    if not text or is_number(text) or text in column or len(cells) == 1:
-        return False
-    if _SUMMARY.fullmatch(text):
-        return True
-    usual = max(sum(map(bool, row)) for row in above)
-    lone = sum(map(bool, cells)) <= usual / 2 and not any(map(is_number, cells))
-    return lone and (bool(re.search("[ :]|^[-=_*]{3}", text)) or is_number(column[0]))
-
-
-def _unique_names(names: list[str], is_empty: list[bool]) -> list[str]:
-    """Blank names become c1, c2 … by position among the filled columns; repeats gain _2, _3 …"""
-    names = [" ".join(name.split()) for name in names]
-    taken, copies, unique = set(names), dict[str, int](), []
-    for name, blank, position in zip(names, is_empty, np.cumsum(~np.array(is_empty)), strict=True):
-        stem = candidate = name or ("" if blank else f"c{position}")
-        if stem and (stem in copies or (not name and stem in taken)):
-            while candidate in taken:
-                copies[stem] = copies.get(stem, 1) + 1
-                candidate = f"{stem}_{copies[stem]}"
-        copies.setdefault(stem, 1)
-        taken.add(candidate)
-        unique.append(candidate)
-    return unique
-
-
-def _short_rows(source: Source, lines: Ints, layout: Layout) -> tuple[Finding, ...]:
-    if not len(lines) or layout.format == "workbook":
-        return ()
-    problem = f"{source.title} has fewer cells than columns on {on_lines(lines.astype(int))}"
-    if layout.separator == "whitespace":
-        raise InputError(
-            f"{problem}. With spaces between cells, there is no telling which are missing.",
-            "Write NA in each gap.",
-        )
-    message = f"{problem}. The cells at the end are read as missing."
-    return (Finding("short_rows", message, "Check that no separator was lost on those lines."),)
 
 
 def _too_long(source: Source, row: Record, width: int, separator: str) -> InputError:

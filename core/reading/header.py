@@ -183,7 +183,8 @@ def _is_title(row: Record, body: Body) -> bool:
 def _is_units(row: Record, body: Body) -> bool:
     numbers, words = body.numbers_and_words(row)
     mistyped = any(re.match(r"-?\d+[.,]?[a-zA-Z]?\d*$", c) for c in body.in_number_columns(row))
-    return words > 0 and not numbers and not mistyped and not body.recurs(row)
+    unitless = set(row.cells) <= {"-", ""}
+    return unitless or (words > 0 and not numbers and not mistyped and not body.recurs(row))
 
 
 def _lacks_row_heading(row: Record, body: Body) -> bool:

@@ -9,9 +9,10 @@ from pyarrow import parquet
 
 from core import limits
 from core.findings import Finding, named
-from core.reading.grid import Grid, table_of
+from core.reading.grid import Grid
 from core.reading.source import Source, damaged
 from core.reading.table import Layout, Table
+from core.reading.tidy import table_of
 from core.settings.reading import LayoutSettings
 
 
@@ -21,10 +22,9 @@ def read_parquet(source: Source, settings: LayoutSettings) -> Table:
         limits.check_table(source.title, metadata.num_rows, metadata.num_columns)
         groups = map(metadata.row_group, range(metadata.num_row_groups))
         limits.check_unpacked(source.title, sum(group.total_byte_size for group in groups))
-        file = parquet.ParquetFile(
-            pa.BufferReader(source.data), read_dictionary=metadata.schema.names
-        )
-        table = file.read()
+        paths = [metadata.schema.column(i).path for i in range(metadata.num_columns)]
+        flat = list(set(paths) & set(metadata.schema.names))
+        table = parquet.ParquetFile(pa.BufferReader(source.data), read_dictionary=flat).read()
         limits.check_unpacked(source.title, sum(map(_text_size, table.columns)))
         cells = list(zip(table.column_names, map(_cells, table.columns), strict=True))
     except (pa.ArrowException, OSError, UnicodeDecodeError):

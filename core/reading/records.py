@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from core.findings import InputError
@@ -67,8 +68,9 @@ def _words(line: str) -> list[str]:
 
 def usual_width(rows: list[Record]) -> int:
     """The number of cells in the records of the table's body."""
-    widths = Counter(len(row.cells) for row in rows[len(rows) // 2 :] if not row.is_comment)
-    return max(widths, key=lambda width: (widths[width], width), default=1)
+    every = Counter(len(row.cells) for row in rows)
+    later = Counter(len(row.cells) for row in rows[len(rows) // 2 :] if not row.is_comment)
+    return max(later, key=lambda width: (later[width], every[width], width), default=1)
 
 
 def guess_separator(lines: list[str]) -> str:
@@ -85,11 +87,9 @@ def guess_separator(lines: list[str]) -> str:
 def _merit(lines: list[str], separator: str) -> float:
     if separator != "whitespace" and not any(SEPARATORS[separator] in line for line in lines):
         return 0.0
-    rows = []
-    try:
+    rows: list[Record] = []
+    with suppress(UnclosedQuoteError):  # judge by the records before it
         rows.extend(row for row in records("", lines, separator) if not row.is_comment)
-    except UnclosedQuoteError:
-        pass  # judge by the records before it; if this separator wins, the error comes again
     width = usual_width(rows)
     even = [i for i, row in enumerate(rows) if len(row.cells) == width]
     if width < 2 or not even:
@@ -105,4 +105,4 @@ def _merit(lines: list[str], separator: str) -> float:
             return 0.0
         unsplit += sum(cell.endswith(",") for cell in cells) + len(cells) // 1000
         misfits += sum(len(row.cells) < width for row in body)
-    return (1 - 0.99 * unsplit / len(cells)) / (1 + 4 * misfits / len(body))
+    return float((1 - 0.99 * unsplit / len(cells)) / (1 + 4 * misfits / len(body)))

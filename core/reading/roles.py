@@ -54,7 +54,7 @@ def usable_numbers(table: Table) -> list[Column]:
 
 
 def _counts_rows(column: Column) -> bool:
-    """Whether the numbers are a run of integers in any order, or rise with gaps under such a name."""
+    """Whether the numbers are a run of integers, or rise with gaps under a counter's name."""
     (low, high), numbers = column.extremes, column.numbers
     run = high - low == len(numbers) - 1 and len(numbers) >= (3 if low in (0, 1) else 10)
     named = bool(_COUNTER_NAME.fullmatch(column.name)) and len(numbers) >= 10

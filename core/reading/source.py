@@ -67,11 +67,14 @@ def unpacked(source: Source) -> Source:
 def as_utf8(source: Source) -> bytes:
     from charset_normalizer import from_bytes
 
+    # With the sample cut to nothing, the first encoding that fits every byte wins. Judged as
+    # prose, the symbols in a table of numbers would make good UTF-8 lose to Windows-1252.
     match = from_bytes(
         source.data,
         cp_isolation=["utf_8", "utf_16", "cp1252"],
+        steps=1,
+        chunk_size=1,
         threshold=10,
-        language_threshold=1,
         preemptive_behaviour=False,
     ).best()
     if match is None or "\0" in (text := str(match)):

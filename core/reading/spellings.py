@@ -7,6 +7,8 @@ _SPACES = " \u00a0\u202f\u2009"
 
 UNIT = f"(?P<unit>[{SIGNS}])"
 UNIT_AT_AN_END = f"^([-+−]?)[{SIGNS}][{_SPACES}]*|[{_SPACES}]*[{SIGNS}]$"
+NEGATIVE = r"^\((.*[0-9].*)\)$|^(.*[0-9])-$"
+"""As accountants write it: (1.50) or 1.50-"""
 MARKS = {"point": ".", "comma": ","}
 GROUPERS = {"point": f"[,'’{_SPACES}]", "comma": f"[.'’{_SPACES}]"}
 
@@ -35,4 +37,7 @@ _ANY_NUMBER = re.compile(
 
 def is_number(cell: str) -> bool:
     """Whether a trimmed cell is a number under either decimal mark."""
-    return _ANY_NUMBER.fullmatch(cell) is not None
+    return (
+        _ANY_NUMBER.fullmatch(re.sub(NEGATIVE, r"-\1\2", cell) if cell[-1:] in ")-" else cell)
+        is not None
+    )

@@ -1,30 +1,37 @@
-"""Every way to read the distinct cells of some columns, worked out once for all of them."""
+"""Columns of words, dates, or numbers as people write them. Each distinct cell is read once."""
 
 from collections.abc import Collection
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from core import limits
 from core.arrays import LARGEST, Bools, Floats, Ints
 from core.reading import spellings
+from core.reading.table import Column, ColumnKind
+
+MOSTLY = 0.8
+"""The share of filled cells that makes a column one of numbers, or of dates."""
 
 
 class Vocabulary:
     """Arrays with an entry per distinct cell. `codes` has a row of such entries per column."""
 
     def __init__(self, columns: list[Any], missing: Collection[str]) -> None:
-        encoded = joined(columns).fill_null("").combine_chunks().dictionary_encode()
+        encoded = joined(columns).dictionary_encode(null_encoding="encode").combine_chunks()
         self.codes: Ints = encoded.indices.to_numpy().reshape(len(columns), -1)
-        self.cells = pc.utf8_trim_whitespace(encoded.dictionary)
+        self.cells = pc.utf8_trim_whitespace(encoded.dictionary.fill_null(""))
         self.missing = _among(self.cells, {"", *missing})
         self.missing_number = _among(
             pc.utf8_lower(self.cells), {"", "-", ".", "–", "—", *map(str.lower, missing)}
         )
         self.is_date: Bools = np.asarray(pc.match_substring_regex(self.cells, spellings.DATE))
 
-        bare, self.units = self.cells, np.zeros(len(self.cells), dtype=np.intp)
+        bare = pc.replace_substring_regex(self.cells, spellings.NEGATIVE, r"-\1\2")
+        self.units = np.zeros(len(self.cells), dtype=np.intp)
         if pc.any(pc.match_substring_regex(bare, spellings.UNIT)).as_py():
             signs = pc.struct_field(pc.extract_regex(bare, spellings.UNIT), "unit")
             places = pc.index_in(signs, pa.array(list(spellings.SIGNS))).fill_null(-1)
@@ -35,9 +42,66 @@ class Vocabulary:
         self.is_ambiguous: Bools = np.abs(self.values["point"] - self.values["comma"]) > 0
 
 
+@dataclass(frozen=True, eq=False)
+class Spelled:
+    """A column whose cells need a closer look: words, dates, or numbers as people write them."""
+
+    vocabulary: Vocabulary
+    codes: Ints
+
+    def _count(self, where: Bools) -> int:
+        return int(np.count_nonzero(where.take(self.codes))) if where.any() else 0
+
+    @property
+    def shown_mark(self) -> str | None:
+        """The decimal mark under which more cells are numbers, if the column is one of numbers."""
+        words = self.vocabulary
+        point, comma = (self._count(words.is_number[mark]) for mark in ("point", "comma"))
+        if point == comma or not self._mostly(max(point, comma), words.missing_number):
+            return None
+        return "point" if point > comma else "comma"
+
+    @property
+    def ambiguous_cell(self) -> str | None:
+        """A cell such as 1,234, if the column is one of numbers and has any."""
+        words = self.vocabulary
+        if not self._count(words.is_ambiguous):
+            return None
+        code = int(self.codes[words.is_ambiguous[self.codes].argmax()])
+        is_numbers = self._mostly(self._count(words.is_number["point"]), words.missing_number)
+        return str(words.cells[code]) if is_numbers else None
+
+    def _mostly(self, count: int, missing: Bools) -> bool:
+        return count > 0 and count >= MOSTLY * (len(self.codes) - self._count(missing))
+
+    def column(self, name: str, cells: Any, mark: str | None, sentinels: list[float]) -> Column:
+        words, codes = self.vocabulary, self.codes
+        numbers = words.values[mark or "point"][codes]
+        if words.units.any():  # a number with another sign than most cells have is a stray
+            units = words.units[codes]
+            numbers[(units > 0) & (units != np.bincount(units).argmax())] = np.nan
+        is_numbers = self._mostly(int(np.count_nonzero(~np.isnan(numbers))), words.missing_number)
+        if is_numbers or self._count(words.missing) == len(codes):
+            missing = words.missing_number[codes] | np.isin(numbers, sentinels)
+            numbers[missing] = np.nan
+            text = cells if (np.isnan(numbers) & ~missing).any() else if_labels(cells, numbers)
+            return Column(name, "number", numbers, missing, text, mark)
+        is_dates = self._mostly(self._count(words.is_date), words.missing)
+        kind: ColumnKind = "date" if is_dates else "text"
+        return Column(name, kind, numbers, words.missing[codes], cells)
+
+
+def if_labels(cells: Any, numbers: Floats) -> Any:
+    """The cells, if their values are few enough that their spelling might be needed as labels."""
+    first = numbers[:2000]
+    return cells if len(numbers) < 2000 or len(np.unique(first)) <= limits.CLASSES.value else None
+
+
 def joined(columns: list[Any]) -> Any:
     """The columns one after another, so that one Arrow call serves them all."""
-    return pa.chunked_array([chunk for column in columns for chunk in column.chunks], pa.string())
+    return pa.chunked_array(
+        [chunk for column in columns for chunk in column.chunks], columns[0].type
+    )
 
 
 def _among(cells: Any, tokens: Collection[str]) -> Bools:

@@ -9,16 +9,23 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    MergedCellsNotSupported,
+    SheetVisibleEnum,
+)
 
 from core import limits
 from core.findings import Fix, InputError, named, quoted
 from core.reading.delimited import HEAD_LINES, no_rows_from
-from core.reading.grid import Grid, table_of
+from core.reading.grid import Grid
 from core.reading.header import find_header
 from core.reading.records import Record
 from core.reading.source import Source, damaged, empty
 from core.reading.table import Layout, Table
+from core.reading.tidy import table_of
 from core.settings.reading import LayoutSettings
 
 _DIMENSION = re.compile(rb'<dimension ref="(?:\w+:)?([A-Z]+)(\d+)"')
@@ -82,11 +89,14 @@ def _sheet_with_data(
         names = [sheet.name for sheet in sheets]
     fallback = None
     for name in names:
-        sheet = workbook.get_sheet_by_name(name)
+        try:
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
+        except MergedCellsNotSupported:  # OpenDocument
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
         if sheet.end is None:
             continue
         limits.check_table(source.title, sheet.end[0] + 1, sheet.end[1] + 1)
-        rows = sheet.to_python(skip_empty_area=False)
+        rows = _cells_of(sheet)
         with_numbers = (row for row in rows if any(type(cell) in (float, int) for cell in row))
         if sheet.width > 1 and (sheet.height > 20 or len(list(islice(with_numbers, 2))) == 2):
             return name, rows
@@ -94,6 +104,16 @@ def _sheet_with_data(
     if fallback is None:
         raise empty(source)
     return fallback
+
+
+def _cells_of(sheet: CalamineSheet) -> list[list[Any]]:
+    """The rows. A cell merged down a column, as a group's name often is, fills each of its rows."""
+    rows: list[list[Any]] = sheet.to_python(skip_empty_area=False)
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+        if left == right < len(rows[0]):
+            for row in rows[top + 1 : bottom + 1]:
+                row[left] = rows[top][left]
+    return rows
 
 
 def _sheet_named(source: Source, names: list[str], wanted: str) -> str:

@@ -1,7 +1,9 @@
-"""Least squares by QR factorisation, one block of rows at a time."""
+"""Least squares from the triangular factor R of the data, one block of rows at a time."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +12,8 @@ from core.regression.surface import Surface
 
 DEPENDENT = 1e-7
 """A predictor is a combination of earlier ones if they leave less than this share of its spread."""
+SAFE_PIVOT = 1e-4
+"""If each column keeps this share of its variance, cross-products cost about 4 digits of 16."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +32,7 @@ def factorise(x: Floats, y: Floats) -> Factorisation:
     independent = _independent(centred[:, :-1], np.maximum(DEPENDENT * spread, rounding))
     rank = int(independent.sum())
     if rank < predictors:
-        centred = np.linalg.qr(centred[:, np.append(independent, True)], mode="r")
+        centred = _triangle(centred[:, np.append(independent, True)])
     root, explained, unexplained = centred[:rank, :rank], centred[:rank, -1], centred[rank:, -1]
 
     slopes, scatter = np.zeros(predictors), np.zeros((predictors, predictors))
@@ -41,17 +45,39 @@ def factorise(x: Floats, y: Floats) -> Factorisation:
 
 def _centred_triangle(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     """The means of (x, y), and R from the QR factorisation of the centred columns."""
-    rows, width = len(x), x.shape[1] + 2
     shift = np.append(x[:256].mean(axis=0), y[:256].mean())
-    triangle = np.empty((0, width))
-    for block in blocks(rows, 4 * width, at_least=10 * width):
-        stacked = np.empty((len(triangle) + block.stop - block.start, width), order="F")
-        stacked[: len(triangle)] = triangle
-        new = stacked[len(triangle) :]
-        new[:, 0], new[:, 1:-1], new[:, -1] = 1.0, x[block] - shift[:-1], y[block] - shift[-1]
-        triangle = np.linalg.qr(stacked, mode="r")
+    triangle = _cholesky_if_safe(sum(block.T @ block for block in _shifted(x, y, shift)))
+    if triangle is None:
+        triangle = np.empty((0, len(shift) + 1))
+        for block in _shifted(x, y, shift):
+            triangle = _triangle(np.vstack([triangle, block]))
     # The column of ones takes up whatever part of the mean the shift missed.
     return shift + triangle[0, 1:] / triangle[0, 0], triangle[1:, 1:]
+
+
+def _shifted(x: Floats, y: Floats, shift: Floats) -> Iterator[Floats]:
+    """Blocks of the rows of (1, x, y) − (0, shift). Each overwrites the last."""
+    width, buffer = len(shift) + 1, None
+    for rows in blocks(len(x), 2 * width, at_least=4 * width):
+        if buffer is None:
+            buffer = np.ones((rows.stop, width), order="F" if width < 8 else "C")
+        block = buffer[: rows.stop - rows.start]
+        np.subtract(x[rows], shift[:-1], out=block[:, 1:-1])
+        np.subtract(y[rows], shift[-1], out=block[:, -1])
+        yield block
+
+
+def _cholesky_if_safe(products: Any) -> Floats | None:
+    """R from the cross-products, which is several times faster, unless that would lose digits."""
+    try:
+        triangle = np.linalg.cholesky(products).T
+    except np.linalg.LinAlgError:
+        return None
+    return triangle if (triangle.diagonal() ** 2 > SAFE_PIVOT * products.diagonal()).all() else None
+
+
+def _triangle(matrix: Floats) -> Floats:
+    return np.asarray(np.linalg.qr(matrix, mode="r"))
 
 
 def _independent(triangle: Floats, negligible: Floats) -> Bools:

@@ -23,13 +23,15 @@ class Surface:
     @property
     def sd_y(self) -> float:
         slopes = self.minimum[:-1]
-        return math.sqrt(max(slopes @ self.scatter @ slopes + self.lowest_sse, 0) / self.rows)
+        return math.sqrt(
+            max(float(slopes @ self.scatter @ slopes) + self.lowest_sse, 0) / self.rows
+        )
 
     @property
     def hessian(self) -> Floats:
         """The sums of products of (x, 1), so that the gradient is `hessian @ (P − minimum)`."""
         mean = np.append(self.mean_x, 1.0)
-        hessian = self.rows * np.outer(mean, mean)
+        hessian: Floats = self.rows * np.outer(mean, mean)
         hessian[:-1, :-1] += self.scatter
         return hessian
 

@@ -12,7 +12,10 @@ from core.sharing import payload
 from core.sharing.store import LinkStore, configured_url
 from core.ui import state
 
-_store_at = st.cache_resource(LinkStore, max_entries=1, show_spinner=False)
+
+@st.cache_resource(max_entries=1, show_spinner=False, on_release=LinkStore.close)
+def _store_at(url: str) -> LinkStore:
+    return LinkStore(url)
 
 
 def link_store() -> LinkStore:

@@ -26,7 +26,7 @@ def frame(page: Page) -> Iterator[None]:
 
     try:
         with progress.watching(show):
-            if page != "data":
+            if _has_data(page):
                 with st.sidebar:
                     inputs.uploader(page)
             yield
@@ -47,7 +47,9 @@ def _has_data(page: Page) -> bool:
 
 def _top_bar(page: Page) -> bool:
     has_data = _has_data(page)
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+    with st.container(
+        horizontal=True, horizontal_alignment="right", vertical_alignment="center", wrap=False
+    ):
         with st.container():
             if has_data and (sample := state.analysis(page).sample):
                 st.caption(f"**Sample: {SAMPLES[sample].title}.** {SAMPLES[sample].about}")

@@ -31,7 +31,7 @@ def uploader(page: Page) -> None:
 
 def paste_box() -> None:
     pasted = st.text_area(
-        "Or paste cells from a spreadsheet", placeholder="x\ty\n1\t3.1\n2\t4.9", height=125
+        "Paste cells from a spreadsheet", placeholder="x\ty\n1\t3.1\n2\t4.9", height=125
     )
     if st.button("Use pasted data") and pasted.strip():
         take("data", [Source("pasted.txt", pasted.encode(errors="replace"))])

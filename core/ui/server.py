@@ -2,12 +2,23 @@
 
 import math
 import os
+import re
+import tomllib
 
 from streamlit.web import cli
 
 from core import limits, paths
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+
+def apply_privacy_settings() -> None:
+    """Pass these on through the environment, for an ASGI server that cannot find the file."""
+    config = tomllib.loads(paths.CONFIG.read_text("utf-8"))
+    for section in ("browser", "client"):
+        for key, value in config[section].items():
+            name = re.sub("(?=[A-Z])", "_", key)
+            os.environ.setdefault(f"streamlit_{section}_{name}".upper(), str(value))
 
 
 def serve(port: int | None, host: str, no_browser: bool) -> None:

@@ -12,21 +12,25 @@ from core.findings import Finding, Fix, InputError, counted
 from core.ui import state
 
 MOST_NOTES_IN_VIEW = 2
+_HARMLESS = re.compile(r"(?!.*(?:www\.|--)|\d+[.)] )\w[\w (),./%'-]*", re.IGNORECASE)
 
 
-def literal(text: str) -> str:
-    """Markdown that shows `text` as it is: only a code span also stops links and emoji."""
+def literal(text: str, quotes: str = "") -> str:
+    """Markdown that shows `text` as it is. Only a code span also stops links and emoji."""
+    if _HARMLESS.fullmatch(text):
+        return quotes[:1] + _escaped(text) + quotes[1:]
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     return f"{fence} {' '.join(text.split()) or '␣'} {fence}"
 
 
 def safe(message: str) -> str:
-    """A message as Markdown. Users' text is in curly quotes there, and becomes code spans."""
+    """A message as Markdown. In a message, users' text is what stands in curly quotes."""
     parts = re.split("“(.*?)”", message)
-    return "".join(
-        literal(part) if i % 2 else re.sub(r"([\\`*_\[\]<>$~#|&])", r"\\\1", part)
-        for i, part in enumerate(parts)
-    )
+    return "".join(literal(part, "“”") if i % 2 else _escaped(part) for i, part in enumerate(parts))
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>$~#|&])", r"\\\1", text)
 
 
 def headline(answer: str, explanation: str) -> None:

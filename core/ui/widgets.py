@@ -42,8 +42,14 @@ class Controls:
         if isinstance(kind, Flag):
             self.custom(st.toggle, name, value, **options)
         elif isinstance(kind, Choice):
-            look = {"options": kind.choices, "required": True, "width": "stretch"}
-            self.custom(st.segmented_control, name, value, **look, **options)
+            self.custom(
+                st.segmented_control,
+                name,
+                value,
+                options=kind.choices,
+                required=True,
+                width="stretch",
+            )
         elif isinstance(kind, Whole):
             limits = {"min_value": int(kind.low), "max_value": int(kind.high), "step": 1}
             self._number(name, value, **limits | options)
@@ -80,10 +86,9 @@ class Controls:
         )
 
     def _number(self, name: str, value: Any, **options: Any) -> None:
-        optional = self._definition(name).default is None
-        self.custom(
-            partial(st.number_input, value=None), name, value, required=not optional, **options
-        )
+        can_be_empty = value is AS_STORED and self._definition(name).default is None
+        widget = partial(st.number_input, value=None if can_be_empty else "min")
+        self.custom(widget, name, value, **options)
 
     def _definition(self, name: str) -> Setting:
         return (ReadSettings.definitions() | self.analysis.settings(self.page).definitions())[name]
@@ -110,7 +115,7 @@ def chart(figure: go.Figure, key: str, alt: str, **options: Any) -> None:
 def table(frame: pd.DataFrame, name: str, **formats: Any) -> None:
     """The table, and all of it to download. `formats` configures particular columns."""
     digits = st.column_config.NumberColumn(format="%.5g")
-    numbers = {column: digits for column, kind in frame.dtypes.items() if kind.kind == "f"}
+    numbers = {str(column): digits for column, kind in frame.dtypes.items() if kind.kind == "f"}
     shown = frame.head(MOST_TABLE_ROWS)
     with st.container(gap=None):
         st.dataframe(

@@ -34,7 +34,9 @@ def class_map(result: Classification, projection: Projection) -> go.Figure:
             style.marker(k, size=6, opacity=0.8),
             style.line_numbers(data.design.lines[rows]),
         )
-        traces.append(dots(*places.T, literal(name, 20), look, type="scatter", **hover))
+        traces.append(
+            dots(places[:, 0], places[:, 1], literal(name, 20), look, type="scatter", **hover)
+        )
         every_place.append(places)
 
     low, high = (end(np.vstack(every_place), axis=0) for end in (np.min, np.max))
@@ -44,7 +46,8 @@ def class_map(result: Classification, projection: Projection) -> go.Figure:
     means = np.column_stack([projection.means, np.arange(count)]) if flat else projection.means
     ring = {"color": [style.colour(k) for k in range(count)], "size": 15, "symbol": "circle-cross"}
     centres = dots(
-        *means.T,
+        means[:, 0],
+        means[:, 1],
         "Class mean",
         ring | {"line": {"color": "#1b2630", "width": 1.5}},
         mode="markers" if flat else "markers+text",

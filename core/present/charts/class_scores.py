@@ -9,7 +9,6 @@ from core.analysis.evaluation import Evaluation
 from core.discriminant.path import Path
 from core.present.charts import style
 from core.present.charts.style import BLUE, GREY, ORANGE, VERMILION, chart, curve, dots, literal
-from core.present.words import number
 
 _CRITERIA = {
     "errors": "Held-out error rate",
@@ -27,7 +26,7 @@ def confusion_heat_map(evaluation: Evaluation, percentages: bool = False) -> go.
     scale = [[0, style.tinted(VERMILION, 0.75)], [0.5, style.tinted(GREY, 0.07)]]
     heat = {
         "type": "heatmap",
-        "z": np.where(np.eye(size), shares, -np.sqrt(shares)),
+        "z": np.where(np.eye(size), shares, -np.sqrt(shares) * 0.75 - 0.25 * (counts > 0)),
         "zmin": -1,
         "zmax": 1,
         "colorscale": [*scale, [1, style.tinted(BLUE, 0.65)]],
@@ -125,7 +124,7 @@ def roc_curves(evaluation: Evaluation) -> go.Figure:
             x, y = roc.false_positive_rate, roc.true_positive_rate
             kept = np.unique(np.searchsorted(x + y, np.linspace(0, (x + y)[-1], 400)))
             kept = np.union1d(kept, [0, len(x) - 1]) if len(x) > 600 else np.arange(len(x))
-            label = f"{literal(name, 20)} ({number(roc.auc, 3)})"
+            label = f"{literal(name, 20)} ({roc.auc:.3f})"
             traces.append(curve(x[kept], y[kept], label, style.line(k)))
     traces.append(curve([0, 1], [0, 1], "Chance (0.5)", {"color": GREY, "width": 1}))
     return chart(

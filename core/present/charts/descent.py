@@ -45,7 +45,14 @@ def descent_film(result: Regression) -> go.Figure:
     best = {"color": GREEN, "symbol": "star", "size": 14}
     still = [
         curve(*_contours(surface, a_range, b_range), "Equal error", {"color": GREY, "width": 1}),
-        curve(*trace.points.T, "Path", {"color": BLUE}, mode="lines+markers", marker={"size": 4}),
+        curve(
+            trace.points[:, 0],
+            trace.points[:, 1],
+            "Path",
+            {"color": BLUE},
+            mode="lines+markers",
+            marker={"size": 4},
+        ),
         dots(surface.minimum[:1], surface.minimum[1:], "Best line", best),
         dots(x[rows], y[rows], None, POINT, **right),
     ]

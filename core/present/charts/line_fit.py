@@ -21,7 +21,7 @@ def fitted_line(result: Regression) -> go.Figure:
     fit, line = result.fit, result.line
     if len(fit.slopes) > 1:
         predicted, y = predict(fit.point, line.x), line.data.y
-        ends = [float(y.min()), float(y.max())]
+        ends = _span(y, 2)
         perfect = curve(ends, ends, "Perfect prediction", {"color": BLUE, "dash": "dash"})
         return chart([_rows(result, y, predicted), perfect], *_observed_and_predicted(result))
     ends = _span(line.x[:, 0], 2)
@@ -135,7 +135,7 @@ def normal_quantiles(result: Regression) -> go.Figure:
         tail = np.geomspace(1, count / 2, 600).astype(np.intp) - 1
         ranks = np.unique(np.concatenate([tail, count - 1 - tail]))
     expected = ndtri((ranks + 0.5) / count)
-    ends = expected[[0, -1]] if count else []
+    ends = np.concatenate([expected[:1], expected[-1:]])
     traces = [
         dots(expected, observed[ranks], "Rows", POINT),
         curve(ends, ends, "Normal errors", {"color": BLUE, "dash": "dash"}),

@@ -9,7 +9,8 @@ from core.settings.classification import PRESETS, ClassColumns
 from core.ui import inputs, state
 from core.ui.widgets import Controls
 
-MOST_LISTED_FEATURES = 20
+MOST_LISTED_FEATURES = 7
+"""With more columns than this, the few that are left out are listed instead."""
 
 
 def sidebar() -> None:
@@ -110,8 +111,14 @@ def _search(control: Controls) -> None:
 def _model(control: Controls) -> None:
     settings = control.analysis.classification
     tuned = settings.alpha == "auto"
-    share = {"min_value": 0.0, "max_value": 1.0}
-    control.custom(st.slider, "alpha", 0.0 if tuned else settings.alpha, **share, disabled=tuned)
+    control.custom(
+        st.slider,
+        "alpha",
+        0.0 if tuned else settings.alpha,
+        min_value=0.0,
+        max_value=1.0,
+        disabled=tuned,
+    )
     control.custom(
         st.toggle,
         "alpha",

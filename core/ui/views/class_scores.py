@@ -34,7 +34,7 @@ def confusion(result: Classification) -> None:
     evaluation, classes = result.evaluation, result.evaluation.truth.classes
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(
-            "Right answers run down the diagonal; the rest are mistakes. Click a cell to list its rows."
+            "The diagonal is right, and the rest are mistakes. Click a cell to list its rows."
         )
         percentages = st.toggle("Row percentages", help="Each cell as a share of its actual class.")
 

@@ -15,15 +15,13 @@ _HOW_IT_STEPS = {
     "near the bottom it cannot stop: it jumps over the lowest point and back, and an odd number of "
     "steps can end somewhere much worse than an even number.",
     "adaptive": "The data is first centred and scaled, which makes the valley a round bowl, so the "
-    "way down is straight. The step grows while the error falls, and halves when it would overshoot.",
+    "way down is straight. The step grows while the error falls, and halves if it would rise.",
 }
 
 
 def descent(result: Regression) -> None:
     if result.settings.method == "exact":
-        st.info(
-            "The exact method solves for the line directly. Choose fixed or adaptive to watch a descent."
-        )
+        st.info("The exact method takes no steps. Choose fixed or adaptive to watch a descent.")
         return
     st.write(_HOW_IT_STEPS[result.settings.method])
     if len(result.fit.slopes) == 1:
@@ -52,9 +50,7 @@ def assignment(result: Regression) -> None:
         return
     settings, output = result.settings, assignment_output(result)
     if settings.method != "fixed" or settings.shuffle:
-        st.info(
-            "The assignment takes fixed steps and keeps the rows in file order. These settings do not."
-        )
+        st.info("Unlike these settings, the assignment takes fixed steps and does not shuffle.")
         like_the_course = {"method": "fixed", "shuffle": False}
         st.button(
             "Do as the assignment does",

@@ -9,7 +9,8 @@ from core.findings import InputError
 from core.present import data_tables, words
 from core.reading.roles import default_label
 from core.reading.table import Table
-from core.settings.reading import MISSING_VALUES, SEPARATORS
+from core.settings.kinds import Names
+from core.settings.reading import SEPARATORS
 from core.ui import inputs, navigation, state, text, widgets
 
 PREVIEW_ROWS = 200
@@ -29,12 +30,18 @@ def ways_in() -> None:
         inputs.uploader("data")
         st.caption(
             "CSV in any locale, Excel, OpenDocument, Parquet or ARFF; the assignment's data and "
-            "parameter files; or a saved `.foldline` analysis."
+            "parameter files; or a saved Foldline analysis."
         )
     with paste:
         inputs.paste_box()
     st.subheader("Or try a sample", anchor=False)
     inputs.sample_gallery()
+
+
+def other_data() -> None:
+    with st.expander("Paste other data, or pick a sample"):
+        inputs.paste_box()
+        inputs.sample_gallery()
 
 
 def reading_controls(analysis: Analysis) -> None:
@@ -57,18 +64,21 @@ def reading_controls(analysis: Analysis) -> None:
             control.pick("decimal", ["point", "comma"], placeholder="Automatic, per column")
         control("missing")
         control("bad_cells")
-        tokens = list(dict.fromkeys([*MISSING_VALUES, *analysis.reading.missing_values]))
-        control.pick("missing_values", tokens, accept_new_options=True, wrap=True)
+        tokens = ", ".join(Names().spell([token]) for token in analysis.reading.missing_values)
+        control.custom(st.text_area, "missing_values", tokens, height="content")
 
 
 def summary(table: Table) -> None:
-    text.headline(f"{table.rows:,} rows, {len(table.columns):,} columns", words.how_read(table))
+    text.headline(words.size(table), words.how_read(table))
     likely: Page = "classification" if state.visit().memo(default_label, table) else "regression"
     questions: dict[Page, str] = {"regression": "Fit a line", "classification": "Classify the rows"}
     with st.container(horizontal=True):
         for page, label in questions.items():
-            look = "primary" if page == likely else "secondary"
-            if st.button(label, icon=navigation.ICONS[page], type=look):
+            if st.button(
+                label,
+                icon=navigation.ICONS[page],
+                type="primary" if page == likely else "secondary",
+            ):
                 navigation.go_to(page)
     found = state.visit().memo(inspect_table, table, state.analysis("data").reading)
     text.findings(found, "data")

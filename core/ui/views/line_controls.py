@@ -1,5 +1,7 @@
 """The Regression page's controls: the few that matter, and the rest folded away."""
 
+from contextlib import suppress
+
 import streamlit as st
 
 from core.analysis.line_data import choose_columns, line_data
@@ -35,7 +37,7 @@ def sidebar() -> None:
                 lambda on: {"folds": rows if on else None},
                 key="leave_one_out",
                 label="Leave one out",
-                help="As many folds as rows: each row is tested on a line fitted to all the others.",
+                help="As many folds as rows: each is tested on a line fitted to all the others.",
                 disabled=not rows,
             )
 
@@ -44,11 +46,10 @@ def _columns(control: Controls) -> None:
     settings = control.analysis.regression
     table = control.analysis.table(state.visit().memo)
     names = [column.name for column in table.columns if column.kind != "date"]
-    try:
+    x, y = list(settings.x or ()), settings.y
+    with suppress(InputError):
         columns, target = state.visit().memo(choose_columns, table, settings.part(LineColumns))
         x, y = [column.name for column in columns], target.name
-    except InputError:
-        x, y = list(settings.x or ()), settings.y
     x = [name for name in x if name in names]
 
     def with_y(new: str | None) -> dict[str, object]:

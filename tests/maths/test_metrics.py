@@ -1,0 +1,42 @@
+import numpy as np
+import pytest
+from sklearn import metrics as peer
+from statsmodels.stats.proportion import proportion_confint
+
+from core import metrics
+
+
+def test_matrices_agree_with_scikit_learn():
+    actual, predicted = np.random.default_rng(0).integers(4, size=(2, 200))
+    confusion = metrics.confusion_matrix(actual, predicted, 4)
+    assert confusion.tolist() == peer.confusion_matrix(actual, predicted).tolist()
+    ours = metrics.one_against_rest(confusion)
+    expected = peer.multilabel_confusion_matrix(actual, predicted).tolist()
+    assert [[[c.tn, c.fp], [c.fn, c.tp]] for c in ours] == expected
+    scores = np.array(peer.precision_recall_fscore_support(actual, predicted)[:3]).T
+    assert np.array([[c.precision, c.recall, c.f1] for c in ours]) == pytest.approx(scores)
+
+
+def test_zero_over_zero_is_undefined():
+    never_predicted = metrics.one_against_rest(np.array([[2, 0], [1, 0]]))[1]
+    assert (never_predicted.precision, never_predicted.recall) == (None, 0)
+
+
+def test_auc_with_ties():
+    random = np.random.default_rng(0)
+    inside = random.random(300) < 0.3
+    probability = (random.random(300) + 0.4 * inside).round(1)
+    assert metrics.roc(inside, probability).auc == pytest.approx(
+        peer.roc_auc_score(inside, probability)
+    )
+
+
+@pytest.mark.parametrize("right", [0, 17, 20])
+def test_wilson_interval(right):
+    expected = proportion_confint(right, 20, method="wilson")
+    assert metrics.wilson_interval(right / 20, 20) == pytest.approx(expected, abs=1e-12)
+
+
+def test_replicates_that_always_agree_count_once():
+    right = np.repeat([True, False, True, True], 5)
+    assert metrics.effective_rows(right, np.repeat(np.arange(4), 5)) == pytest.approx(4)

@@ -1,0 +1,114 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+from core import InputError, read_table
+from core.reading.roles import default_label, why_unsuitable
+from tests.data import blob_frame, codes, csv
+
+
+def column(cells, separator=";", **settings):
+    rows = "".join(f'"{cell}"{separator}{i}\n' for i, cell in enumerate(cells))
+    return read_table(f"v{separator}n\n{rows}".encode(), **settings).column("v")
+
+
+@pytest.mark.parametrize(
+    ("cells", "numbers"),
+    [
+        ([".28", "3504.", "+2", "1e3", "-1.5E-2"], [0.28, 3504, 2, 1000, -0.015]),
+        (["1,5", "-2,25", "1,5e3"], [1.5, -2.25, 1500]),
+        (["1.000,5", "2.000"], [1000.5, 2000]),
+        (["1,000.5", "2,000", "12,34,567"], [1000.5, 2000, 1234567]),
+        (["1 000,5", "2\u00a0000", "3'000"], [1000.5, 2000, 3000]),
+        (["−3", " 4 "], [-3, 4]),
+        (["12%", "7.5 %"], [12, 7.5]),
+        (["$1,200.50", "-$3", "($4.00)", "$5-"], [1200.5, -3, -4, -5]),
+        (["1", "NA", "", "?", "-", ".", "#DIV/0!", "nan", "Null", "2"], [1, *[np.nan] * 8, 2]),
+        (["1"] * 3000 + ["2.6"], [1] * 3000 + [2.6]),
+        (["1.250"] * 3000 + ["2,5"], [1250] * 3000 + [2.5]),
+    ],
+)
+def test_number_spellings(cells, numbers):
+    read = column(cells)
+    assert (read.kind, read.strays.any()) == ("number", False)
+    assert_array_equal(read.numbers, numbers)
+
+
+@pytest.mark.parametrize("stray", ["5.l", "inf", "1e999", "2,5", "<0.1", "0x1F", "5%"])
+def test_a_stray_cell_is_not_a_number(stray):
+    read = column(["1.5", "2.5", stray, "3.5", "4.5"])
+    assert (read.kind, read.strays.tolist()) == ("number", [False, False, True, False, False])
+    assert read.cell(2) == stray
+
+
+def test_fewer_than_four_numbers_in_five_is_text():
+    assert column(["1", "2", "3", "x", "4", "y", "5", "6"]).kind == "text"
+
+
+def test_the_decimal_mark_is_judged_per_column():
+    assert read_table(b"a;b\n1,5;2.5\n2,5;3.5\n").frame.sum().tolist() == [4, 6]
+
+
+def test_an_ambiguous_column_follows_the_rest_of_the_file():
+    table = read_table(b"a;b\n1.250;2,5\n3.000;3,5\n")
+    assert (table.frame["a"].tolist(), codes(table)) == ([1250, 3000], ["thousands_assumed"])
+    assert column(["1,250", "3,000"], ";").numbers.tolist() == [1.25, 3]
+    assert column(["1,250", "3,000"], ",").numbers.tolist() == [1250, 3000]
+
+
+def test_an_ambiguous_file_is_refused_with_the_option_that_settles_it():
+    with pytest.raises(InputError, match="decimal mark or a thousands") as refusal:
+        column(["1,250", "3,000"], "\t")
+    assert column(["1,250", "3,000"], "\t", **refusal.value.fix.changes).numbers[0] == 1.25
+
+
+def test_missing_values_can_be_replaced():
+    read = column(["1,5", "-200", "-200,0", "2", "3", "4", "NA"], missing_values="-200")
+    assert (read.missing.sum(), read.strays.sum()) == (2, 1)
+    assert column(["1.5", "-200.0", "2"], missing_values=["-200"]).mean == 1.75
+
+
+@pytest.mark.parametrize(
+    ("cells", "levels"),
+    [
+        (["01", "1", "1.0", " 1 ", "None"], ("01", "1", "None")),
+        (["10", "9", "2.0", "-1"], ("-1", "2", "9", "10")),
+        (["0,50", "1,0"], ("0.5", "1")),
+        (["1.1", "1.10"], ("1.1", "1.10")),
+        (["AA", "Aa", "Na", "NA", "-"], ("-", "AA", "Aa", "Na")),
+        (["Caf\u00e9", "Cafe\u0301"], ("Café",)),
+    ],
+)
+def test_labels(cells, levels):
+    assert column(cells).labels.levels == levels
+
+
+@pytest.mark.parametrize(
+    "cell", ["2024-03-01", "1/3/2024", "01.03.2024 14:05", "1 Mar 2024", "9:30"]
+)
+def test_dates(cell):
+    assert column([cell] * 3).kind == "date"
+
+
+def test_default_roles():
+    frame = blob_frame(30).assign(
+        sample_id=np.arange(30) * 7,
+        shuffled=np.random.default_rng(0).permutation(30),
+        year=np.arange(1990, 2020),
+        day="2024-01-05",
+        note=[f"note {i}" for i in range(30)],
+        same=1,
+        sparse=[1.5, 2.5] + [None] * 28,
+    )
+    table = read_table(csv(frame))
+    assert default_label(table).name == "kind"
+    assert {c.name: why for c in table.columns if (why := why_unsuitable(table, c))} == {
+        "sample_id": "an identifier",
+        "shuffled": "a row number",
+        "day": "a date or time",
+        "note": "free text or an identifier",
+        "same": "constant",
+        "sparse": "more than half empty",
+    }
+    named = read_table(csv(frame.rename(columns={"f0": "Target"})))
+    assert default_label(named).name == "Target"

@@ -1,0 +1,127 @@
+import pytest
+
+from core import InputError, read_table
+from tests.data import codes
+
+ROWS = [[1.5, 10.0], [2.5, 20.0], [4.0, 30.0]]
+BODY = "1.5,10\n2.5,20\n4,30\n"
+
+SAME_TABLE = {
+    "plain": "a,b\n" + BODY,
+    "no final newline": "a,b\n" + BODY.rstrip(),
+    "old Mac line ends": ("a,b\n" + BODY).replace("\n", "\r"),
+    "doubled line ends": ("a,b\n" + BODY).replace("\n", "\r\r\n"),
+    "title": "Run 7\n\na,b\n" + BODY,
+    "padded title": "Run 7,\n,\na,b\n" + BODY + ",\n",
+    "title with a comma": "Results, second batch\na,b\n" + BODY,
+    "key and value lines": "Operator,Ann\nBatch,7\n\na,b\n" + BODY,
+    "comments": "# made by x, y and z\na,b\n1.5,10\n# pause, then go, again\n2.5,20\n4,30\n",
+    "commented header": "# a b\n" + BODY.replace(",", " "),
+    "units": "a,b\ncm,kg\n" + BODY,
+    "title and units": "Run 7\na,b\n(cm),\n" + BODY,
+    "no units": "a,b\n-,-\n" + BODY,
+    "declared separator": "sep=;\na;b\n" + BODY.replace(",", ";"),
+    "trailing separators": ("a,b\n" + BODY).replace("\n", ",\n"),
+    "trailing separator in the header": "a,b,\n" + BODY,
+    "trailing separator in the body": "a,b\n" + BODY.replace("\n", ",\n"),
+    "empty column": ",a,,b\n,1.5,,10\n,2.5,,20\n,4,,30\n",
+    "blank lines": "\n\na,b\n\n1.5,10\n  \n2.5,20\n\n4,30\n\n",
+    "padding and quotes": '"a" , "b"\n "1.5" , 10\n2.5 , "20"\n4,30\n',
+    "aligned": "  a    b\n1.5   10\n2.5   20\n  4   30\n",
+    "spaces and a title": "Run seven\na b\n" + BODY.replace(",", " "),
+    "spaces and decimal commas": "a b\n1,5 10\n2,5 20\n4 30\n",
+    "doubled tabs": "a\tb\n1.5\t10\n2.5\t\t20\n4\t30\n",
+    "Markdown": "| a | b |\n|---|---|\n| 1.5 | 10 |\n| 2.5 | 20 |\n| 4 | 30 |\n",
+    "footer": "a,b\n" + BODY + "\nSource: our lab\n",
+    "total": "a,b\n" + BODY + "Total,60\n",
+    "repeated header": "a,b\n1.5,10\n2.5,20\na,b\n4,30\n",
+}
+
+
+@pytest.mark.parametrize("form", SAME_TABLE)
+def test_untidy_forms_read_as_the_clean_one(form):
+    frame = read_table(SAME_TABLE[form].encode()).frame
+    assert (list(frame), frame.to_numpy().tolist()) == (["a", "b"], ROWS)
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "rows"),
+    [
+        (BODY, ["c1", "c2"], 3),
+        ("Run 7\n" + BODY, ["c1", "c2"], 3),
+        ("1,5;10\n2,5;20\n", ["c1", "c2"], 2),
+        ("?,?,A\n1.5,2,A\n2.5,3,B\n3.5,4,B\n", ["c1", "c2", "c3"], 4),
+        ("a,b\n5.l,2\n" + BODY * 2, ["a", "b"], 7),
+        ("k,v\nA,n.d.\n" + "A,1.5\nB,2.5\n" * 4, ["k", "v"], 9),
+        ("a b\nr1 1.5 10\nr2 2.5 20\n", ["c1", "a", "b"], 2),
+        ("a,a,,A\n1,2,3,4\n5,6,7,9\n", ["a", "a_2", "c3", "A"], 2),
+        ("colour,size\nred,big\nblue,big\nred,small\n", ["colour", "size"], 3),
+        ("red,big\nblue,big\nred,small\n", ["c1", "c2"], 3),
+        (
+            "class,400,402,405\nA,.1,.4,.2\nB,.3,.1,.2\nA,.5,.2,.9\n",
+            ["class", "400", "402", "405"],
+            3,
+        ),
+        ("0,1,2\n.1,.4,.2\n.3,.1,.2\n.5,.2,.9\n", ["0", "1", "2"], 3),
+        ("1,2,3\n4,5,6\n7,8,9\n3,4,5\n", ["c1", "c2", "c3"], 4),
+        ("body mass\n1,5\n2,5\n", ["body mass"], 2),
+        ("tags,v\na|b,1\nc|d,2\ne|f,3\n", ["tags", "v"], 3),
+        ("name\tv\nLee, A\t1\nKim, B\t2\n", ["name", "v"], 2),
+    ],
+)
+def test_the_header(text, names, rows):
+    table = read_table(text.encode())
+    assert ([column.name for column in table.columns], table.rows) == (names, rows)
+
+
+def test_what_is_skipped_is_reported():
+    table = read_table(("Run 7\na,b\ncm,kg\n" + BODY + "Total,60\n").encode())
+    assert codes(table) == ["lines_skipped"] * 3
+    assert table.lines.tolist() == [4, 5, 6]
+
+
+def test_lines_are_counted_through_blank_lines_and_multi_line_cells():
+    assert read_table(b'v,note\n1,"two\nlines"\n\n2,x\n3,y\n').lines.tolist() == [2, 5, 6]
+    assert read_table(b"v,note\n1,x\n\n2,x\n").lines.tolist() == [2, 4]
+
+
+def test_each_guess_can_be_overridden():
+    text = b"2020;2021\n1,500;2\n3,250;4\n"
+    table = read_table(text, separator=";", header_row=1, decimal="point")
+    assert table.frame.to_dict("list") == {"2020": [1500, 3250], "2021": [2, 4]}
+    assert read_table(b"a,b\n" + BODY.encode(), header_row=0).rows == 4
+
+
+def test_short_rows_are_padded_and_reported():
+    table = read_table(b"a,b,c\n1,2,3\n4,5\n6,7,8\n9,1,2\n")
+    assert table.column("c").missing.tolist() == [False, True, False, False]
+    assert codes(table) == ["short_rows"]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (b"", "empty"),
+        (b" \n\n", "empty"),
+        (b"a,b\n", "no rows"),
+        (b"a,b\n1,2\n3,4,5\n6,7\n8,9\n", "line 3 has 3 cells"),
+        (b'a,b\n1,x\n2,x\n3,"y\n4,z\n', "line 4: a quotation mark"),
+        (b"a b c\n1 2 3\n4 5\n6 7 8\n9 1 2\n", "line 3.*no telling"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0", "not a table"),
+        (b"\x1f\x8b\x08broken", "damaged"),
+        (b"PK\x03\x04broken", "damaged"),
+    ],
+)
+def test_refusals(text, words):
+    with pytest.raises(InputError, match=words):
+        read_table(text)
+
+
+def test_column_names_are_matched_kindly():
+    table = read_table(b"Length,pH,PH\n1,2,3\n4,5,7\n")
+    assert table.column(" length ").name == "Length"
+    assert table.column("PH").name == "PH"
+    with pytest.raises(InputError, match="could be"):
+        table.column("ph")
+    with pytest.raises(InputError, match="closest: “Length”"):
+        table.column("lenght")
