@@ -25,6 +25,7 @@ def read_parquet(source: Source, settings: LayoutSettings) -> Table:
         paths = [metadata.schema.column(i).path for i in range(metadata.num_columns)]
         flat = list(set(paths) & set(metadata.schema.names))
         table = parquet.ParquetFile(pa.BufferReader(source.data), read_dictionary=flat).read()
+        table.validate(full=True)
         limits.check_unpacked(source.title, sum(map(_text_size, table.columns)))
         cells = list(zip(table.column_names, map(_cells, table.columns), strict=True))
     except (pa.ArrowException, OSError, UnicodeDecodeError):

@@ -11,7 +11,6 @@ import numpy as np
 import pyarrow as pa
 from python_calamine import (
     CalamineError,
-    CalamineSheet,
     CalamineWorkbook,
     MergedCellsNotSupported,
     SheetVisibleEnum,
@@ -89,16 +88,10 @@ def _sheet_with_data(
         names = [sheet.name for sheet in sheets]
     fallback = None
     for name in names:
-        try:
-            sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
-        except MergedCellsNotSupported:  # OpenDocument
-            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
-        if sheet.end is None:
+        if not (rows := _cells_of(source, workbook, name)):
             continue
-        limits.check_table(source.title, sheet.end[0] + 1, sheet.end[1] + 1)
-        rows = _cells_of(sheet)
         with_numbers = (row for row in rows if any(type(cell) in (float, int) for cell in row))
-        if sheet.width > 1 and (sheet.height > 20 or len(list(islice(with_numbers, 2))) == 2):
+        if len(rows[0]) > 1 and (len(rows) > 20 or len(list(islice(with_numbers, 2))) == 2):
             return name, rows
         fallback = max(fallback or (name, rows), (name, rows), key=lambda pair: len(pair[1]))
     if fallback is None:
@@ -106,10 +99,18 @@ def _sheet_with_data(
     return fallback
 
 
-def _cells_of(sheet: CalamineSheet) -> list[list[Any]]:
-    """The rows. A cell merged down a column, as a group's name often is, fills each of its rows."""
+def _cells_of(source: Source, workbook: CalamineWorkbook, name: str) -> list[list[Any]]:
+    """A sheet's rows. A cell merged down a column, as a label often is, fills each of its rows."""
+    try:
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
+        merged = sheet.merged_cell_ranges
+    except MergedCellsNotSupported:  # OpenDocument
+        sheet, merged = workbook.get_sheet_by_name(name, load_merged_cells=False), None
+    if sheet.end is None:
+        return []
+    limits.check_table(source.title, sheet.end[0] + 1, sheet.end[1] + 1)
     rows: list[list[Any]] = sheet.to_python(skip_empty_area=False)
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, right) in merged or ():
         if left == right < len(rows[0]):
             for row in rows[top + 1 : bottom + 1]:
                 row[left] = rows[top][left]

@@ -1,0 +1,110 @@
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from numpy.testing import assert_allclose
+
+from core import InputError, regress
+from core.analysis.experiments import check_output, compare_rates
+from core.present import line_tables, words
+from core.present.assignment import assignment_output
+from tests.data import HEIGHTS, blob_frame, codes, csv
+
+LINE = b"x,y\n1,3\n2,5\n3,7\n4,9\n"
+
+
+def test_default_columns_skip_identifiers_but_a_two_column_table_uses_both():
+    result = regress(csv(blob_frame().reset_index(names="n")))
+    assert (result.settings.x, result.settings.y) == (("f0",), "f2")
+    assert "“n”" in result.findings[0].message
+    assert words.equation(regress(LINE)) == "y = 2 × x + 1"
+
+
+def test_text_predictors_agree_with_statsmodels():
+    frame = blob_frame()
+    fit, peer = regress(csv(frame), x="f0,kind", y="f1").fit, smf.ols("f1 ~ f0 + kind", frame).fit()
+    assert fit.predictors == ("f0", "kind = B", "kind = C")
+    assert_allclose(fit.point, peer.params[["f0", "kind[T.B]", "kind[T.C]", "Intercept"]])
+
+
+def test_only_columns_in_use_cost_rows():
+    text = b"x,other,y\n1,,3\n2,5.l,5\n,1,6\n3,1,7\n4,1,9\n5,2,11\n6,1,13\n"
+    result = regress(text, x="x")
+    assert result.rows_used == 6
+    assert "“x”, on line 4" in result.findings[0].message
+    with pytest.raises(InputError, match="missing values in “x”, on line 4"):
+        regress(text, x="x", missing="error")
+    with pytest.raises(InputError, match=r"line 3, column “other”: “5\.l”") as refusal:
+        regress(text, x="other")
+    assert regress(text, x="other", **refusal.value.fix.changes).rows_used == 5
+
+
+def test_predictions_keep_their_places_and_flag_extrapolation():
+    result = regress(LINE, predict=b"note,X\na,2.5\nb,NA\nc,10\n")
+    assert_allclose(result.predictions.values, [6, np.nan, 21])
+    assert codes(result) == ["rows_left_out", "extrapolation"]
+    assert "line 4" in result.findings[1].message
+
+
+def test_a_row_that_dominates_the_line_is_named():
+    frame = blob_frame()
+    frame.loc[10, ["f0", "f2"]] = -999, 50
+    assert "line 12 " in regress(csv(frame)).findings[0].message
+
+
+def test_the_equation_has_digits_enough_to_predict_with():
+    t = 1.7e12 + 1000 * np.arange(20)
+    result = regress(csv(pd.DataFrame({"t": t, "v": (t - t[0]) / 700 + np.sin(t)})))
+    right_side = words.equation(result).split("=")[1].replace("×", "*").replace("−", "-")
+    assert eval(right_side, {"t": t[5]}) == pytest.approx(result.fit.predict([t[5]])[0], abs=0.02)
+
+
+def test_the_traces_first_rows_match_hand_arithmetic():
+    result = regress(LINE, method="fixed")
+    trace = line_tables.trace(result, result.fit.descent)
+    assert_allclose(trace.iloc[0], [0, 0, 0, -70, -24, 82])
+    a, b, x = 7 / 74, 2.4 / 74, np.arange(1, 5)
+    errors = a * x + b - (2 * x + 1)
+    assert_allclose(trace.iloc[1], [1, a, b, errors @ x, errors.sum(), errors @ errors / 2])
+
+
+def test_learning_rates_crawl_then_bounce():
+    verdicts = [trial.verdict for trial in compare_rates(regress(*HEIGHTS, iterations=51).line)]
+    assert verdicts == ["too few steps", "too few steps", "bouncing", "bouncing"]
+
+
+@pytest.mark.parametrize(
+    "settings", [{}, {"precision": 6}, {"precision": 1}, {"histograms": False}]
+)
+def test_a_right_output_passes_at_any_precision(settings):
+    printed = assignment_output(regress(*HEIGHTS, **settings))
+    assert check_output(regress(*HEIGHTS).line, printed).differences == []
+
+
+def test_wrong_outputs_are_pinpointed():
+    right = regress(*HEIGHTS)
+    printed = assignment_output(right).splitlines()
+    printed[4] = printed[4].replace("2.000", "2.002")
+    (wrong,) = check_output(right.line, "\n".join(printed)).differences
+    assert (wrong.fold, wrong.cell, wrong.given) == (2, "a", "2.002")
+    off_by_one = assignment_output(regress(*HEIGHTS, iterations=51))
+    assert "one step too many" in check_output(right.line, off_by_one).hint
+    with pytest.raises(InputError, match="2 lines of numbers, and there are 3 folds"):
+        check_output(right.line, "\n".join(printed[:-1]))
+
+
+@pytest.mark.parametrize(
+    ("text", "settings", "words"),
+    [
+        (LINE, {"x": "y", "y": "y"}, "both x and y"),
+        (b"x,y\n1,a\n2,b\n", {}, "two usable columns.*“a”"),
+        (b"x,y\n1,a\n2,b\n", {"x": "x", "y": "y"}, "y must be numbers"),
+        (b"x,y\n2024-01-01,1\n2024-01-02,2\n", {"x": "x"}, "dates"),
+        (b"x,y\n1,NA\nNA,2\n3,NA\nNA,4\n", {"x": "x", "y": "y"}, "No row"),
+        (b"x,y\n1,2\n", {}, "constant"),
+        (LINE, {"gamma": 1}, "no setting “gamma”"),
+    ],
+)
+def test_refusals(text, settings, words):
+    with pytest.raises(InputError, match=words):
+        regress(text, **settings)

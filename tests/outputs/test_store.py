@@ -1,0 +1,119 @@
+import re
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from core import InputError
+from core.sharing.store import DAY, LinkStore
+from tests import servers
+
+WRITER = """
+import sys
+from core.sharing.store import LinkStore
+store = LinkStore(sys.argv[1])
+for i in range(1000):
+    print(store.create(bytes([i % 256]) * 300_000, f"{sys.argv[2]} {i}").id, i, flush=True)
+"""
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def url(request, tmp_path):
+    if request.param == "sqlite":
+        yield f"sqlite:///{tmp_path / 'new folder' / 'links.sqlite'}"
+    else:
+        with servers.postgresql() as address:
+            yield address
+
+
+@pytest.fixture
+def store(url):
+    with closing(LinkStore(url)) as store:
+        yield store
+
+
+def test_a_link_opens_until_its_secret_deletes_it(store):
+    link, other = store.create(b"one", "ann"), store.create(b"one", "ann")
+    assert re.fullmatch("[0-9a-f]{32}", link.id)
+    assert len({link.id, link.secret, other.id, other.secret}) == 4
+    with pytest.raises(InputError, match="No link has that secret"):
+        store.delete(link.id)
+    assert store.open(link.id) == b"one"
+    store.delete(link.secret)
+    with pytest.raises(InputError, match="does not exist"):
+        store.open(link.id)
+    assert store.open(other.id) == b"one"
+
+
+def test_the_database_holds_no_identifier_secret_address_or_deleted_data(tmp_path):
+    file = tmp_path / "links.sqlite"
+    with closing(LinkStore(f"sqlite:///{file}")) as store:
+        link = store.create(b"kept", "192.0.2.7")
+        store.delete(store.create(b"private " * 5000, "192.0.2.7").secret)
+    content = file.read_bytes()
+    assert b"kept" in content
+    assert not [t for t in (link.id, link.secret, "192.0.2.7", "private") if t.encode() in content]
+    assert file.stat().st_mode & 0o077 == 0
+
+
+def test_a_lifetime_applies_only_to_links_made_under_it(store, monkeypatch):
+    lasting = store.create(b"old", "ann")
+    monkeypatch.setenv("FOLDLINE_LINK_DAYS", "2")
+    brief, now = store.create(b"new", "ann"), time.time()
+    assert store.open(brief.id) == b"new"
+    monkeypatch.setattr(time, "time", lambda: now + 2 * DAY + 1)
+    with pytest.raises(InputError, match="expired"):
+        store.open(brief.id)
+    store.create(b"purges the expired", "ann")
+    assert store.open(lasting.id) == b"old"
+
+
+def test_one_visitor_cannot_make_too_many_links(store, monkeypatch):
+    monkeypatch.setenv("FOLDLINE_MAX_LINKS_PER_DAY", "1")
+    store.create(b"a", "ann")
+    with pytest.raises(InputError, match="links a day"):
+        store.create(b"b", "ann")
+    assert store.open(store.create(b"c", "bob").id) == b"c"
+
+
+def test_racing_replicas_fill_the_store_exactly_and_evict_nothing(url, store, monkeypatch):
+    monkeypatch.setenv("FOLDLINE_MAX_STORE_MB", "5")
+
+    def create(number):
+        with closing(LinkStore(url)) as replica:
+            try:
+                return replica.create(bytes(2**20), str(number))
+            except InputError as error:
+                assert "store is full" in str(error)
+
+    with ThreadPoolExecutor(8) as pool:
+        links = list(filter(None, pool.map(create, range(12))))
+    assert [len(store.open(link.id)) for link in links] == [2**20] * 5
+    store.delete(links[0].secret)
+    assert create(12)
+
+
+def test_writers_killed_mid_write_lose_no_link_that_was_handed_out(url, store):
+    command = [sys.executable, "-c", WRITER, url]
+    writers = [
+        subprocess.Popen([*command, name], stdout=subprocess.PIPE, text=True) for name in "abc"
+    ]
+    handed_out = []
+    for writer in writers:
+        with writer:
+            handed_out += [writer.stdout.readline() for _ in range(10)]
+            writer.kill()
+            handed_out += [line for line in writer.stdout if line.endswith("\n")]
+    for link_id, number in map(str.split, handed_out):
+        assert store.open(link_id) == bytes([int(number) % 256]) * 300_000
+    assert store.open(store.create(b"after", "ann").id) == b"after"
+
+
+def test_a_database_that_is_down_gives_a_message_without_its_password():
+    store = LinkStore(f"postgresql://user:hunter2@127.0.0.1:{servers.free_port()}/links")
+    with pytest.raises(InputError, match="cannot be reached") as refusal:
+        store.open("0" * 32)
+    assert "hunter2" not in str(refusal.value)
