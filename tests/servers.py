@@ -39,9 +39,9 @@ def listening(command, port, **options):
 
 
 @contextmanager
-def dashboard(database_url, command=None, **environment):
+def dashboard(database_url, command=None, port=None, **environment):
     """The address of a fresh dashboard. `command` may hold {port}."""
-    port = free_port()
+    port = port or free_port()
     command = command or [*FOLDLINE, "--no-browser", "--port", "{port}"]
     environment = os.environ | {"FOLDLINE_DATABASE_URL": database_url} | environment
     with (

@@ -99,7 +99,7 @@ def class_summary(result: "Classification") -> str:
     summary = (
         f"The model predicts {quoted(result.settings.label)} ({len(result.classes)} classes) from "
         f"{counted(features, 'column')}. On new rows like these, expect it to be right {low} to "
-        f"{high} of the time."
+        f"{high} of the time (95% interval)."
     )
     mistakes = evaluation.confusion - np.diag(evaluation.confusion.diagonal())
     if not mistakes.any():

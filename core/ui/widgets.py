@@ -108,7 +108,7 @@ def tabs(key: str, result: T, views: Mapping[str, Callable[[T], None]]) -> None:
 
 
 def chart(figure: go.Figure, key: str, alt: str, **options: Any) -> None:
-    tools = {"displaylogo": False, "modeBarButtons": [["toImage", "resetScale2d"]]}
+    tools = {"displaylogo": False, "modeBarButtons": [["toImage", "zoom2d", "resetScale2d"]]}
     st.plotly_chart(figure, key=key, alt=alt, config=tools, height=figure.layout.height, **options)
 
 

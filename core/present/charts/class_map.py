@@ -50,7 +50,8 @@ def class_map(result: Classification, projection: Projection) -> go.Figure:
         means[:, 1],
         "Class mean",
         ring | {"line": {"color": "#1b2630", "width": 1.5}},
-        mode="markers" if flat else "markers+text",
+        mode="markers+text" if not flat and sum(map(len, names)) <= 100 else "markers",
+        hoverinfo="text",
         text=[f"<b>{name}</b>" for name in names],
         textposition="top center",
     )

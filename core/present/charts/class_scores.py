@@ -23,13 +23,13 @@ def confusion_heat_map(evaluation: Evaluation, percentages: bool = False) -> go.
     counts, size = evaluation.confusion, len(evaluation.truth.classes)
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     names = [literal(name, 18) for name in evaluation.truth.classes]
-    scale = [[0, style.tinted(VERMILION, 0.75)], [0.5, style.tinted(GREY, 0.07)]]
+    stops = [(0, VERMILION, 0.75), (0.49, VERMILION, 0.03), (0.5, GREY, 0.08), (1, BLUE, 0.65)]
     heat = {
         "type": "heatmap",
         "z": np.where(np.eye(size), shares, -np.sqrt(shares) * 0.75 - 0.25 * (counts > 0)),
         "zmin": -1,
         "zmax": 1,
-        "colorscale": [*scale, [1, style.tinted(BLUE, 0.65)]],
+        "colorscale": [[place, style.tinted(hue, opacity)] for place, hue, opacity in stops],
         "showscale": False,
         "hoverinfo": "skip",
         **dict.fromkeys(["xgap", "ygap"], 2 if size <= MOST_LABELLED_CLASSES else 0),
@@ -51,7 +51,7 @@ def confusion_heat_map(evaluation: Evaluation, percentages: bool = False) -> go.
         ],
         "hoverinfo": "text",
         "marker": {"symbol": "square", "size": max(220 // size, 4), "color": "rgba(0,0,0,0)"},
-        "unselected": {"textfont": {"color": GREY}},
+        "selected": {"textfont": {"color": VERMILION}},  # and so the others are not dimmed
     }
     ticks = {"tickvals": list(range(size)), "ticktext": names} if size <= 60 else {}
     fixed = {"showgrid": False, "fixedrange": True, **ticks}
@@ -63,6 +63,7 @@ def confusion_heat_map(evaluation: Evaluation, percentages: bool = False) -> go.
         xaxis={"range": [-0.5, size - 0.5], **fixed},
         yaxis={"range": [size - 0.5, -0.5], **fixed},
         showlegend=False,
+        hoverdistance=-1 if size <= 8 else 10,
         margin={"t": 10},
     )
 

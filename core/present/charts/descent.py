@@ -62,10 +62,12 @@ def descent_film(result: Regression) -> go.Figure:
         "Slope a",
         "Intercept b",
         480,
-        xaxis={"domain": [0, 0.44], "range": a_range},
+        xaxis={"domain": [0, 0.47], "range": a_range},
         yaxis={"range": b_range},
-        xaxis2=style.axis(literal(result.fit.predictors[0]), domain=[0.58, 1], anchor="y2"),
-        yaxis2=style.axis(literal(result.y_name), anchor="x2", range=_padded(heights)),
+        xaxis2=style.axis(literal(result.fit.predictors[0]), domain=[0.53, 1], anchor="y2"),
+        yaxis2=style.axis(
+            literal(result.y_name), anchor="x2", side="right", range=_padded(heights)
+        ),
         margin={"b": 130},
         **_player(trace.steps[shown]),
     )

@@ -90,7 +90,7 @@ def fold_histograms(result: Regression) -> go.Figure:
             }
         )
         first = i % across == 0
-        axes[f"xaxis{place}"] = style.axis("Error", nticks=5, tickangle=0)
+        axes[f"xaxis{place}"] = style.axis("Error", nticks=4, tickangle=0)
         axes[f"yaxis{place}"] = style.axis(
             "Frequency" if first else "", range=[0, top], showticklabels=first
         )
@@ -113,10 +113,10 @@ def residuals(result: Regression) -> go.Figure:
     flagged = dots(
         fitted[named],
         residual[named],
-        "Influential",
+        "Influential, by line in the file",
         {"color": style.VERMILION, "symbol": "diamond", "size": 9},
         mode="markers+text",
-        text=[f"line {n}" for n in line.data.design.lines[named]],
+        text=list(map(str, line.data.design.lines[named])),
         textposition="top center",
         cliponaxis=False,
     )

@@ -49,6 +49,7 @@ def chart(traces: list[Any], x: str, y: str, height: int = 400, **layout: Any) -
         "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
         "legend": {"orientation": "h", "yanchor": "bottom", "y": 1.01, "x": 0},
         "hovermode": "closest",
+        "dragmode": False,  # so that a finger on a chart scrolls the page
         "xaxis": axis(x),
         "yaxis": axis(y),
     }

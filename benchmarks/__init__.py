@@ -1,0 +1,1 @@
+"""Foldline beside its peers. `make bench` prints the tables of docs/performance.md."""

@@ -1,0 +1,91 @@
+"""Reading files beside pandas, and whole commands beside the scripts that they replace."""
+
+import io
+import json
+import sys
+import tempfile
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+
+from benchmarks.measure import SHAPES, Row, alternate, duration, megabytes, run, table, times
+from core import read_table
+from tests.data import HEIGHTS, IRIS
+
+FOLDLINE = Path(sys.executable).with_name("foldline")
+PEER_SCRIPT = """
+import sys, pandas
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.model_selection import cross_val_score
+x = pandas.read_csv(sys.argv[1])
+y = x.pop("kind")
+print(cross_val_score(LinearDiscriminantAnalysis(solver="lsqr", shrinkage=0.1), x, y).mean())
+"""
+
+
+def reading() -> Iterator[Row]:
+    tall = table(1_050_000, 10)
+    forms = {
+        "clean": (tall, {}),
+        "semicolons, decimal commas": (tall, {"sep": ";", "decimal": ","}),
+        "spaces": (tall, {"sep": " "}),
+        "20,000 columns": (table(100, 20_000), {}),
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "data.csv")
+        for name, (frame, options) in forms.items():
+            frame.to_csv(path, index=False, **options)
+            content = path.read_bytes()
+            pd.testing.assert_frame_equal(read_table(path).frame, pd.read_csv(path, **options))
+            seconds = alternate(
+                partial(read_table, content),
+                lambda content=content, options=options: pd.read_csv(
+                    io.BytesIO(content), **options
+                ),
+                partial(read_table, path),
+                partial(pd.read_csv, path, **options),
+                seconds=12,
+            )
+            headings = ("From bytes", "pandas, bytes", "From a path", "pandas, path")
+            yield {"File": f"{name}, {megabytes(len(content))}"} | dict(
+                zip(headings, map(duration, seconds), strict=True)
+            )
+
+
+def command_line() -> Iterator[Row]:
+    ours, numpy = alternate(
+        partial(run, FOLDLINE, "regress", *HEIGHTS),
+        partial(run, sys.executable, "-c", "import numpy"),
+    )
+    yield {
+        "Command": "regress, assignment files",
+        "Foldline": duration(ours),
+        "Peer": f"{duration(numpy)} (import numpy)",
+        "Ours ÷ peer": f"{ours / numpy:.2f}",
+        "Memory above idle": "small",
+    }
+    idle = run(FOLDLINE, "classify", IRIS).peak_bytes
+    with tempfile.TemporaryDirectory() as folder:
+        for name, shape in SHAPES.items():
+            table(*shape).to_csv(path := Path(folder, "data.csv"), index=False)
+            yield {"Command": f"classify, {name}"} | _classify(path, shape[0], shape[1], idle)
+
+
+def _classify(path: Path, rows: int, features: int, idle: int) -> Row:
+    ours = partial(run, FOLDLINE, "classify", path, "--json", FOLDLINE_MAX_UPLOAD_MB="1000")
+    peer = partial(run, sys.executable, "-c", PEER_SCRIPT, path)
+    first, has_peer = ours(), features <= 2_000
+    mine, *theirs = alternate(ours, *[peer] * has_peer)
+    if has_peer:
+        assert json.loads(first.output)["accuracy"] > float(peer().output) - 0.03
+    memory, size = first.peak_bytes - idle, 8 * rows * features
+    return {
+        "Foldline": duration(mine),
+        "Peer": duration(theirs[0]) if theirs else "not run",
+        "Ours ÷ peer": f"{mine / theirs[0]:.2f}" if theirs else "",
+        "Memory above idle": f"{megabytes(memory)} ({times(memory / size)})"
+        if size > 2**23
+        else "small",
+    }

@@ -1,0 +1,95 @@
+"""Everything else, at a usual size and at ten times the rows."""
+
+import io
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import partial
+
+import pandas as pd
+
+from benchmarks.measure import Row, alternate, duration, table, times
+from core import RegularizedLDA, classify, cross_validate_line, read_table
+from core.analysis.memo import LastResults
+from core.analysis.request import Analysis
+from core.present.report import html_report
+from core.reading.source import Source
+from core.sharing import payload
+from core.sharing.store import LinkStore
+from tests.data import csv
+
+Work = Callable[[], object]
+
+
+def alpha_tuning(frame: pd.DataFrame) -> Work:
+    return partial(RegularizedLDA(alpha="auto").fit, frame.iloc[:, :-1], frame["kind"])
+
+
+def leave_one_out_line(frame: pd.DataFrame) -> Work:
+    return partial(cross_validate_line, frame["f0"], frame["f1"], folds=len(frame))
+
+
+def leave_one_out_gamma(frame: pd.DataFrame) -> Work:
+    return partial(RegularizedLDA(folds=len(frame)).fit, frame.iloc[:, :-1], frame["kind"])
+
+
+def a_million_fixed_steps(frame: pd.DataFrame) -> Work:
+    settings = {"method": "fixed", "iterations": 10**6, "folds": 3}
+    return partial(cross_validate_line, frame["f0"], frame["f1"], **settings)
+
+
+def workbook(frame: pd.DataFrame) -> Work:
+    frame.to_excel(content := io.BytesIO(), index=False)
+    return partial(read_table, content.getvalue())
+
+
+def ragged_text(frame: pd.DataFrame) -> Work:
+    return partial(read_table, csv(frame) + b"Source: a note at the foot\n")
+
+
+def predictions(frame: pd.DataFrame) -> Work:
+    return partial(classify, csv(frame[:300]), gamma=1, predict=csv(frame))
+
+
+def report(frame: pd.DataFrame) -> Work:
+    analysis = Analysis(Source("data.csv", csv(frame)))
+    return lambda: html_report(analysis, "classification", LastResults())
+
+
+def link_made_and_opened(frame: pd.DataFrame) -> Work:
+    analysis, memo = Analysis(Source("data.csv", csv(frame))), LastResults()
+
+    def work() -> object:
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            closing(LinkStore(f"sqlite:///{folder}/links")) as store,
+        ):
+            link = store.create(payload.to_file(analysis, "classification", memo), "visitor")
+            return payload.from_file(Source("link", store.open(link.id)))
+
+    return work
+
+
+USUAL_ROWS = {
+    alpha_tuning: 2_000,
+    leave_one_out_line: 1_000,
+    leave_one_out_gamma: 300,
+    a_million_fixed_steps: 10_000,
+    workbook: 5_000,
+    ragged_text: 20_000,
+    predictions: 20_000,
+    report: 10_000,
+    link_made_and_opened: 20_000,
+}
+
+
+def ten_times_larger() -> Iterator[Row]:
+    for prepare, rows in USUAL_ROWS.items():
+        usual, larger = alternate(*(prepare(table(n, 10)) for n in (rows, 10 * rows)), seconds=2)
+        yield {
+            "Work": prepare.__name__.replace("_", " "),
+            "Rows": f"{rows:,}",
+            "Time": duration(usual),
+            "At ten times": duration(larger),
+            "Growth": times(larger / usual),
+        }
