@@ -12,14 +12,16 @@ from tests.browser import Window, chromium
 
 WATCH = """() => {
     window.started = window.painted = null;
-    document.addEventListener("keydown", () => window.started = performance.now(), {once: true});
+    window.addEventListener(
+        "keydown", () => window.started = performance.now(), {once: true, capture: true});
     window.observer?.disconnect();
     window.observer = new MutationObserver(
         () => requestAnimationFrame(() => window.painted = performance.now()));
     window.observer.observe(document.querySelector("[data-testid=stMain]"),
         {subtree: true, childList: true, characterData: true, attributeFilter: ["d", "href"]});
 }"""
-QUIET = """() => window.painted > window.started && performance.now() - window.painted > 700
+QUIET = """() => window.started && window.painted > window.started
+    && performance.now() - window.painted > 700
     && document.querySelector("[data-test-script-state=notRunning]")"""
 
 MOVES = {
@@ -67,7 +69,7 @@ def _move(window: Window, label: str, turn: int) -> float:
         control = window.page.get_by_role("slider", name=label)
         control.focus()
     else:
-        control = window.page.get_by_label(label, exact=True)
+        control = window.page.get_by_role("spinbutton", name=label)
         control.fill(str((51, 52, 53)[turn % 3] if label == "Iterations" else (6, 4, 5)[turn % 3]))
     window.page.evaluate(WATCH)
     control.press("ArrowLeft" if label == "Pin gamma" else "Enter")

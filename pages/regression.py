@@ -15,6 +15,7 @@ with frame("regression"):
             "Line": line.fit,
             "Folds": line.folds,
             "Descent": course.descent,
+            "Learning rate": course.learning_rates,
             "Trust": line.trust,
             "Predict": predict.values,
             "Assignment": course.assignment,

@@ -74,7 +74,7 @@ class Window:
         self.settle()
 
     def type(self, label, text):
-        field = self.page.get_by_label(label, exact=True)
+        field = self.page.locator(f'input[aria-label="{label}"]')
         field.fill(str(text))
         field.press("Enter")
 

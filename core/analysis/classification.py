@@ -73,7 +73,7 @@ def run_classification(analysis: Analysis, memo: Memo = afresh) -> Classificatio
     largest = fit.model.training.statistics.counts.argmax()
     baseline = float(np.mean(truth.actual == largest))
 
-    findings = memo(_pitfalls, data, partition, truth)
+    findings = memo(_pitfalls, data, truth)
     findings += pitfalls.no_better_than_guessing(evaluation, baseline)
     findings += pitfalls.tiny_classes(data, fit.model, len(partition.folds))
     findings += data.design.findings + truth.findings
@@ -125,8 +125,8 @@ def _plain_accuracy(partition: Partition, settings: DiscriminantSettings, truth:
     return _evaluate(partition, tuning.fit(partition, settings).model, truth).accuracy
 
 
-def _pitfalls(data: ClassData, partition: Partition, truth: Truth) -> tuple[Finding, ...]:
-    findings = pitfalls.giveaways(data, partition) + pitfalls.repeated_rows(data, truth)
+def _pitfalls(data: ClassData, truth: Truth) -> tuple[Finding, ...]:
+    findings = pitfalls.giveaways(data) + pitfalls.repeated_rows(data, truth)
     return findings + (pitfalls.ungrouped_replicates(data) if truth.design is data.design else ())
 
 

@@ -9,16 +9,16 @@ from core.analysis.evaluation import Evaluation, Truth
 from core.arrays import Bools, Floats, Ints, blocks
 from core.discriminant.model import Model
 from core.discriminant.spectrum import column_spread
-from core.discriminant.statistics import Partition
+from core.discriminant.statistics import summarise
 from core.findings import Finding, Fix, counted, listed, named, quoted
 
 SAMPLE_ROWS = 2000
 
 
-def giveaways(data: ClassData, partition: Partition) -> tuple[Finding, ...]:
+def giveaways(data: ClassData) -> tuple[Finding, ...]:
     """Columns that settle the class on their own."""
     classes, table, rows = data.labelled.classes, data.design.table, data.design.rows
-    telling = column_spread(partition.whole()).decisive | _never_overlap(data)
+    telling = column_spread(summarise(data.labelled, np.arange(len(rows)))).decisive | _never_overlap(data)
     findings, place = [], 0
     for feature in data.design.features:
         own, place = telling[place : place + len(feature.names)], place + len(feature.names)
@@ -40,10 +40,10 @@ def _never_overlap(data: ClassData) -> Bools:
     log_orders = math.lgamma(len(x) + 1) - sum(math.lgamma(size + 1) for size in sizes)
     apart = np.full(x.shape[1], log_orders - math.lgamma(count + 1) > math.log(1e12 * x.shape[1]))
     # A sample rules out nearly every column; only the rest are checked against all the rows.
-    for stride in (len(x) // SAMPLE_ROWS + 1, 1):
+    for rows in (_sample(len(x)), slice(None)):
         if not apart.any():
             break
-        values, among = x[::stride][:, apart], classes[::stride]
+        values, among = x[rows][:, apart], classes[rows]
         ranges = [
             (part.min(axis=0), part.max(axis=0))
             for k in range(count)
@@ -150,10 +150,16 @@ def repeated_rows(data: ClassData, truth: Truth) -> tuple[Finding, ...]:
 
 def _repeats_are_natural(x: Floats) -> bool:
     """Whether the features have so few combinations that rows must repeat by chance."""
-    sample = np.sort(x[:: len(x) // SAMPLE_ROWS + 1, :200], axis=0)
+    sample = np.sort(x[_sample(len(x)), :200], axis=0)
     distinct = 1 + np.count_nonzero(np.diff(sample, axis=0), axis=0)
     continuous = (distinct > len(sample) / 5) & (distinct > 100)
     return not continuous.any() and float(np.log(distinct).sum()) < math.log(100 * len(x))
+
+
+def _sample(rows: int) -> Ints | slice:
+    if rows <= SAMPLE_ROWS:
+        return slice(None)
+    return np.random.default_rng(0).choice(rows, SAMPLE_ROWS, replace=False)
 
 
 def _fingerprints(x: Floats) -> Ints:

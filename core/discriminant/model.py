@@ -25,7 +25,8 @@ class Model:
 
     def scores(self, x: Floats, rows: Ints | None = None) -> Floats:
         """(m, K) scores of `x`, or of just some of its rows."""
-        scores = np.empty((len(x if rows is None else rows), len(self.training.priors)))
+        # Column-major, which makes the maximum and sum over a few classes several times faster.
+        scores = np.empty((len(x if rows is None else rows), len(self.training.priors)), order="F")
         for block in blocks(len(scores), x.shape[1] + scores.shape[1]):
             part = x[block] if rows is None else x.take(rows[block], axis=0)
             scores[block] = self.scorer(self.spectrum.project(part))[:, :, 0]

@@ -7,6 +7,8 @@ than ε·d/2 at every knot therefore holds in between. The other rows are scored
 counts are exact.
 """
 
+from itertools import pairwise
+
 import numpy as np
 
 from core.arrays import Floats, Ints, blocks
@@ -32,15 +34,15 @@ def screen(
     spectrum, precisions = scorer.spectrum, scorer.precisions[:, knots].T  # (T, r)
     weights = (spectrum.means[:, None] * precisions).reshape(-1, precisions.shape[1])
     constants = (scorer.constants[:, knots] + shift[:, None])[:, :, None]
+    rows = rows[np.argsort(data.classes[rows], kind="stable")]
     highest_prior, in_doubt = (scorer.log_priors + shift).max(), []
     for block in blocks(len(rows), len(weights) + data.x.shape[1], at_least=256):
-        classes, place = data.classes[rows[block]], np.arange(block.stop - block.start)
+        classes = data.classes[rows[block]]
         z = spectrum.project(data.x.take(rows[block], axis=0)).T
         scores = (weights @ z).reshape(data.class_count, len(knots), -1)  # (K, T, m)
         scores += constants
         ceiling = precisions @ z**2 / 2 + highest_prior  # ceiling − score is at least d/2
-        own = scores[classes, :, place].T
-        scores[classes, :, place] = -np.inf
+        own = _take_own(scores, classes)
         rival = scores.max(axis=0)
         open_rows = np.flatnonzero((own - rival <= slack * (ceiling - rival)).any(axis=0))
         # To be wrong throughout, a row must lose to one and the same class at every knot.
@@ -50,6 +52,15 @@ def screen(
         always_wrong += np.bincount(classes[open_rows[beaten]], minlength=data.class_count)
         in_doubt.append(rows[block][open_rows[~beaten]])
     return np.concatenate(in_doubt), always_wrong
+
+
+def _take_own(scores: Floats, classes: Ints) -> Floats:
+    """Move out each row's scores for its own class, leaving its rivals'. `classes` is sorted."""
+    own = np.empty(scores.shape[1:])
+    for start, stop in pairwise([0, *(np.flatnonzero(np.diff(classes)) + 1), len(classes)]):
+        run = scores[classes[start], :, start:stop]
+        own[:, start:stop], run[:] = run, -np.inf
+    return own
 
 
 def _knots(eigenvalues: Floats, gammas: Floats) -> tuple[Ints, Floats]:

@@ -50,7 +50,7 @@ def test_a_link_made_on_one_replica_opens_on_another_behind_nginx(visit):
             assert guest.download("Predictions") == predictions
             guest.type("Folds", 9)
             guest.settle()
-            expect(visit(link).page.get_by_label("Folds", exact=True)).to_have_value("4")
+            expect(visit(link).page.get_by_role("spinbutton", name="Folds")).to_have_value("4")
 
             guest.click("Share")
             guest.tab("Delete a link")

@@ -37,8 +37,12 @@ def descent(result: Regression) -> None:
     widgets.chart(charts.error_by_step(result), "steps", "Training error against step")
     _trace(result)
 
-    st.subheader("Other learning rates", anchor=False)
-    st.caption("The fixed descent from the same start. Short steps crawl; long ones bounce.")
+
+def learning_rates(result: Regression) -> None:
+    st.write(
+        "The fixed descent from the same start, at your learning rate and its neighbours. Short "
+        "steps crawl and never arrive. Long ones arrive at once, then bounce."
+    )
     trials = state.visit().memo(compare_rates, result.line)
     widgets.chart(charts.rate_comparison(result, trials), "rates", "Error at four learning rates")
     widgets.table(line_tables.rates(result, trials), "Learning rates")
