@@ -34,12 +34,16 @@ def finite_numbers(values: object, name: str) -> Floats:
         raise InputError(f"{name} is a sparse matrix.", "Pass a dense one: use .toarray().")
     if np.iscomplexobj(array := np.asarray(values)):
         raise InputError(f"Complex data not supported: {name} must hold real numbers.")
+    kinds = {array.dtype.kind, *(kind.kind for kind in np.ravel(getattr(values, "dtypes", [])))}
+    if kinds & {"m", "M"}:
+        raise InputError(f"{name} holds dates or times.", "Turn them into numbers first.")
+    # Anything else is a TypeError, as scikit-learn expects, except for pandas's missing values.
+    refused = (ValueError, TypeError) if hasattr(values, "dtypes") else ValueError
     try:
         numbers = np.asarray(array, dtype=np.float64, order="C")
-    except ValueError as error:
-        raise InputError(
-            f"{name} must hold only numbers ({error}).", "Encode text first."
-        ) from None
+    except refused as error:
+        remedy = "Encode text, and remove missing values."
+        raise InputError(f"{name} must hold only numbers ({error}).", remedy) from None
     flat = numbers.reshape(-1)
     with np.errstate(over="ignore", invalid="ignore"):
         suspect = not flat @ flat < LARGEST**2

@@ -1,5 +1,6 @@
 """Choose a table's label and features, and turn them into arrays."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,8 +19,8 @@ from core.analysis.rows import complete_rows, require_rows
 from core.arrays import Ints
 from core.discriminant.labels import check_classes
 from core.discriminant.statistics import Labelled
-from core.findings import Finding, Fix, InputError, named, quoted
-from core.reading.labels import Labels
+from core.findings import Finding, Fix, InputError, counted, named, quoted
+from core.reading.labels import Labels, likeness
 from core.reading.roles import default_label, why_unsuitable
 from core.reading.table import Column, Table
 from core.settings.classification import ClassColumns
@@ -54,7 +55,9 @@ def choose_roles(table: Table, chosen: ClassColumns) -> Roles:
     excluded = {*columns_named(table, chosen.exclude), *([groups] if groups else [])}
     if chosen.label is not None:
         label = table.column(chosen.label)
-    elif guess := default_label(table, frozenset({*excluded, *(picked or ())})):
+    elif guess := default_label(table, {*excluded, *(picked or ())}) or default_label(
+        table, excluded
+    ):
         label = guess
     else:
         raise InputError(
@@ -86,8 +89,11 @@ def _prepare(table: Table, chosen: ClassColumns, cells: CellSettings) -> ClassDa
 
     labels = roles.label.labels.among(rows)
     if chosen.merge_labels:
-        labels = merged(labels, _commonest_first(labels))
-    check_classes(quoted(roles.label.name), list(labels.levels), labels.counts, labels.numbers)
+        labels = labels.merged()
+    name = quoted(roles.label.name)
+    if findings:
+        name += f", without the {counted(table.rows - len(rows), 'row')} with missing values,"
+    check_classes(name, list(labels.levels), labels.counts, labels.numbers)
 
     features = {column.name: feature_of(column, rows) for column in roles.features}
     reasons = roles.unsuitable | {name: "constant" for name, f in features.items() if f is None}
@@ -96,7 +102,7 @@ def _prepare(table: Table, chosen: ClassColumns, cells: CellSettings) -> ClassDa
             " ".join(["There is no feature to use.", *(f.message for f in left_out(reasons))]),
             "Choose at least one column that varies.",
         )
-    findings = table.findings + findings + left_out(reasons) + _similar_labels(labels)
+    findings = table.findings + findings + left_out(reasons) + similar_labels(labels.levels)
     doubtful = [*roles.features, *map(table.column, roles.unsuitable)]
     findings += numbers_read_as_text(doubtful)
     training = design(table, tuple(filter(None, features.values())), rows, findings)
@@ -113,28 +119,18 @@ def _prepare(table: Table, chosen: ClassColumns, cells: CellSettings) -> ClassDa
     )
 
 
-def merged(labels: Labels, preferred: list[str]) -> Labels:
-    """Labels that differ only in case, under the first of the `preferred` spellings that fits."""
-    spelling = {name.casefold(): name for name in reversed(preferred)}
-    return labels.renamed([spelling.get(level.casefold(), level) for level in labels.levels])
-
-
-def _commonest_first(labels: Labels) -> list[str]:
-    return [labels.levels[i] for i in np.argsort(-labels.counts, kind="stable")]
-
-
 def _compact(labels: Labels) -> Ints:
     return labels.codes.astype(np.min_scalar_type(-len(labels.levels)))
 
 
-def _similar_labels(labels: Labels) -> tuple[Finding, ...]:
+def similar_labels(levels: Sequence[str]) -> tuple[Finding, ...]:
     spellings: dict[str, list[str]] = {}
-    for level in labels.levels:
-        spellings.setdefault(level.casefold(), []).append(level)
+    for level in levels:
+        spellings.setdefault(likeness(level), []).append(level)
     return tuple(
         Finding(
             "similar_labels",
-            f"The labels {named(alike)} differ only in case, and are kept as separate classes.",
+            f"The labels {named(alike)} are nearly the same, and are kept as separate classes.",
             "If they mean the same, merge them.",
             Fix("Merge them", {"merge_labels": True}),
             serious=True,

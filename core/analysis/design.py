@@ -8,7 +8,7 @@ import numpy as np
 
 from core import limits
 from core.analysis.rows import complete_rows
-from core.arrays import Bools, Floats, Ints, blocks
+from core.arrays import LARGEST, Bools, Floats, Ints, blocks
 from core.findings import Finding, InputError, named, on_lines, quoted
 from core.reading.table import Column, Table
 from core.settings.reading import CellSettings
@@ -86,8 +86,11 @@ def feature_of(column: Column, rows: Ints) -> Feature | None:
     """The column as a feature of these rows; None if it is constant in them."""
     if column.kind == "number":
         whole = len(rows) == len(column.numbers)
-        varies = column.extremes[0] < column.extremes[1] if whole else np.ptp(column.numbers[rows])
-        return Feature(column.name) if varies else None
+        spread = np.ptp(column.extremes if whole else column.numbers[rows])
+        if 0 < spread < 1 / LARGEST:
+            problem = f"The values of {quoted(column.name)} differ by less than {1 / LARGEST:g}."
+            raise InputError(problem, "Give them in a smaller unit.")
+        return Feature(column.name) if spread else None
     if column.kind == "date":
         raise InputError(
             f"{quoted(column.name)} holds dates or times, which cannot be fitted as they are.",

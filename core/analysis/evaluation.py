@@ -5,12 +5,13 @@ from functools import cached_property
 from typing import Literal
 
 from core import metrics
-from core.analysis.class_data import ClassData, merged
+from core.analysis.class_data import ClassData, similar_labels
 from core.analysis.design import Design
 from core.analysis.rows import require_rows
 from core.arrays import Ints
 from core.discriminant.model import Predictions
 from core.findings import Finding, InputError, named
+from core.reading.labels import likeness
 from core.reading.table import Table
 from core.settings.reading import CellSettings
 
@@ -84,11 +85,10 @@ def truth_in(table: Table, data: ClassData, cells: CellSettings) -> Truth:
     label = table.column(str(data.columns.label))
     rows = data.design.matched(table, cells, label)
     require_rows(table, len(rows.rows), rows.findings)
-    labels = label.labels.among(rows.rows)
-    if data.columns.merge_labels:
-        labels = merged(labels, list(data.classes))
+    labels = label.labels.among(rows.rows).spelled_as(data.classes, data.columns.merge_labels)
     unseen = [level for level in labels.levels if level not in data.classes]
-    if len(unseen) == len(labels.levels) or len(unseen) > len(data.classes) + 10:
+    strangers = {*map(likeness, labels.levels)}.isdisjoint(map(likeness, data.classes))
+    if strangers or len(unseen) > len(data.classes) + 10:
         raise InputError(
             f"The classes of {table.title} ({named(labels.levels)}) are not those of the "
             f"training rows ({named(data.classes)}).",
@@ -101,5 +101,7 @@ def truth_in(table: Table, data: ClassData, cells: CellSettings) -> Truth:
         )
         remedy = "Check the spelling, or add training rows of that class."
         findings += (Finding("unseen_class", message, remedy, serious=True),)
+        already = similar_labels(data.classes)
+        findings += tuple(f for f in similar_labels([*data.classes, *unseen]) if f not in already)
     classes = (*data.classes, *unseen)
     return Truth(rows, classes, labels.codes_in(classes), findings=findings)

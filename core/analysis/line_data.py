@@ -68,15 +68,23 @@ def _prepare(table: Table, chosen: LineColumns, cells: CellSettings) -> LineData
             "Choose a column whose values vary.",
         )
     reasons = {name: "constant" for name, feature in features.items() if feature is None}
-    for column in table.columns[: table.columns.index(x[0])]:
-        if column.kind == "number" and column not in (*x, y):
-            reasons |= {column.name: why} if (why := why_unsuitable(table, column)) else {}
-    findings = table.findings + findings + left_out(reasons) + numbers_read_as_text(x)
+    passed_over = _passed_over(table, x, y)
+    reasons |= {c.name: why for c in passed_over if (why := why_unsuitable(table, c))}
+    findings = table.findings + findings + left_out(reasons)
+    findings += numbers_read_as_text([*x, *passed_over])
     return LineData(
         LineColumns(x=tuple(features), y=y.name),
         design(table, tuple(filter(None, features.values())), rows, findings),
         y.numbers[rows],
     )
+
+
+def _passed_over(table: Table, x: list[Column], y: Column) -> list[Column]:
+    """Columns with numbers in them that would have been the default x or y, had they been fit."""
+    usable, columns = usable_numbers(table), table.columns
+    before = columns[: columns.index(x[0])] if x[:1] == usable[:1] else ()
+    after = columns[columns.index(y) + 1 :] if [y] == usable[-1:] else ()
+    return [c for c in (*before, *after) if c not in (*x, y) and not np.isnan(c.extremes[0])]
 
 
 def _too_few_numbers(table: Table) -> InputError:

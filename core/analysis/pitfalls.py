@@ -18,7 +18,9 @@ SAMPLE_ROWS = 2000
 def giveaways(data: ClassData) -> tuple[Finding, ...]:
     """Columns that settle the class on their own."""
     classes, table, rows = data.labelled.classes, data.design.table, data.design.rows
-    telling = column_spread(summarise(data.labelled, np.arange(len(rows)))).decisive | _never_overlap(data)
+    telling = column_spread(
+        summarise(data.labelled, np.arange(len(rows)))
+    ).decisive | _never_overlap(data)
     findings, place = [], 0
     for feature in data.design.features:
         own, place = telling[place : place + len(feature.names)], place + len(feature.names)

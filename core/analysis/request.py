@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
+from core.analysis.companions import read_companion
 from core.analysis.memo import Memo, afresh
 from core.findings import InputError, named
 from core.reading.files import parameters_in, read
@@ -56,20 +57,12 @@ class Analysis:
         return memo(read, self.data, self.reading.part(LayoutSettings))
 
     def companion(self, source: Source, memo: Memo = afresh) -> Table:
-        """A test or prediction file. It finds its own layout, but shares the ways of spelling."""
-        shared = LayoutSettings(
-            decimal=self.reading.decimal, missing_values=self.reading.missing_values
-        )
-        return memo(_read_companion, source, shared)
+        """A test or prediction file."""
+        return memo(read_companion, source, self.table(memo), self.reading.part(LayoutSettings))
 
 
 def _section(page: Page) -> str:
     return "reading" if page == "data" else page
-
-
-def _read_companion(source: Source, settings: LayoutSettings) -> Table:
-    """`read` as a stage of its own, so that a memo never forgets the main table for this one."""
-    return read(source, settings)
 
 
 def open_files(sources: Sequence[Source], reading: ReadSettings, memo: Memo = afresh) -> Analysis:

@@ -80,6 +80,7 @@ class RegularizedLDA:
         self.means_ = fit.model.training.statistics.means
         self.alpha_, self.gamma_ = fit.model.alpha, fit.model.gamma
         self.path_: list[PathPoint] = fit.path.points(self.alpha_) if fit.path else []
+        self._columns = tuple(getattr(X, "columns", ()))
         vars(self).pop("feature_names_in_", None)
         if names := column_names(X):
             self.feature_names_in_ = np.array(names, dtype=object)
@@ -167,11 +168,12 @@ class RegularizedLDA:
 
     def _features(self, X: Any) -> Floats:
         """X as an array. A data frame's columns are matched to the training columns by name."""
-        if (given := column_names(X)) and hasattr(self, "feature_names_in_"):
-            wanted = tuple(self.feature_names_in_)
-            if absent := set(wanted) - set(given):
-                raise InputError(f"X lacks the column {named(sorted(absent))}.")
-            X = X if given == wanted else X[list(wanted)]
+        given, wanted = tuple(getattr(X, "columns", ())), self._columns
+        if given and wanted and given != wanted:
+            if not (absent := sorted(map(str, set(wanted) - set(given)))):
+                X = X[list(wanted)]
+            elif hasattr(self, "feature_names_in_") and column_names(X):
+                raise InputError(f"X lacks the column {named(absent)}.")
         x = features_of(X)
         if x.shape[1] != self.n_features_in_:
             raise InputError(

@@ -12,6 +12,7 @@ from core.discriminant.labels import check_classes
 from core.findings import InputError
 
 AnyArray = np.ndarray[tuple[Any, ...], np.dtype[Any]]
+_SWAPPED = "X and y look swapped: call fit(X, y), features first."
 
 
 def features_of(values: object) -> Floats:
@@ -35,8 +36,14 @@ def training_arrays(features: object, labels: object) -> tuple[Floats, AnyArray,
         swapped = np.asarray(features).shape[1:] in {(), (1,)}
         raise InputError(
             f"y has {y.shape[1]} columns, and must be one column of labels.",
-            "X and y look swapped: call fit(X, y), features first." if swapped else "",
+            _SWAPPED if swapped else "",
         )
+    if (
+        y.dtype.kind == "f"
+        and (given := np.asarray(features)).ndim == 1
+        and given.dtype.kind in "OU"
+    ):
+        raise InputError("X is one column of text and y is numbers.", _SWAPPED)
     x, y = features_of(features), y.ravel()
     if len(x) != len(y) or not len(y):
         raise InputError(f"X has {len(x):,} rows and y has {len(y):,}.", "Give each row a label.")

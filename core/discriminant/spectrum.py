@@ -65,12 +65,9 @@ def column_spread(statistics: Statistics) -> ColumnSpread:
 def decompose(statistics: Statistics, target: str) -> Spectrum:
     spread = column_spread(statistics)
     varying = spread.within > 0
-    if target == "scalar" and varying.any():
-        diagonal = ~spread.constant * (spread.within.sum() / np.count_nonzero(~spread.constant))
-        decisive = np.zeros_like(varying)
-    else:
-        diagonal = spread.within + spread.decisive * DECISIVE * spread.between
-        decisive = spread.decisive
+    shared = spread.within.sum() / max(np.count_nonzero(varying), 1)
+    diagonal = varying * shared if target == "scalar" else spread.within
+    diagonal = diagonal + spread.decisive * DECISIVE * spread.between
     scale = np.divide(1, np.sqrt(diagonal), out=np.zeros_like(diagonal), where=diagonal > 0)
     means = (statistics.means - spread.centre) * scale * (statistics.counts > 0)[:, None]
 
@@ -78,10 +75,10 @@ def decompose(statistics: Statistics, target: str) -> Spectrum:
     rank = len(eigenvalues)
     if rank < np.count_nonzero(diagonal):
         # Where Σ is zero, only the few directions in which the means differ affect a score.
-        found, rest = axes[:rank], means * ~decisive
+        found, rest = axes[:rank], means * varying
         null = _directions_of(rest - (rest @ found.T) @ found, np.abs(rest).max())
         null -= (null @ found.T) @ found
-        sure = _directions_of(means * decisive, np.abs(means).max())
+        sure = _directions_of(means * spread.decisive, np.abs(means).max())
         eigenvalues = np.concatenate([eigenvalues, np.zeros(len(null)), np.ones(len(sure))])
         axes[rank : len(eigenvalues)] = np.vstack([null, sure])
     basis = axes[: len(eigenvalues)].T

@@ -85,7 +85,7 @@ def _summarise_block(data: Labelled, rows: Ints) -> Statistics:
 
 
 def _subtract_by_class(values: Floats, amounts: Floats, classes: Ints) -> None:
-    for block in blocks(*values.shape, at_least=1):
+    for block in blocks(len(values), values.shape[1], at_least=1):
         values[block] -= amounts.take(classes[block], axis=0)
 
 

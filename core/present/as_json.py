@@ -31,7 +31,8 @@ def table_json(table: Table, findings: Iterable[Finding]) -> str:
         }
         for column in table.columns
     ]
-    return _dump({"rows": table.rows, "layout": asdict(table.layout), "columns": columns}, findings)
+    layout = {key: value for key, value in asdict(table.layout).items() if key != "places"}
+    return _dump({"rows": table.rows, "layout": layout, "columns": columns}, findings)
 
 
 def regression_json(result: "Regression") -> str:

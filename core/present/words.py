@@ -151,12 +151,10 @@ def evaluation_method(result: "Classification") -> str:
 
 def how_read(table: Table) -> str:
     layout = table.layout
-    parts = [f"{layout.format}"]
-    if layout.sheet is not None:
-        parts.append(f"sheet {quoted(layout.sheet)}")
+    parts = [layout.format]
     if layout.separator is not None:
         parts.append(f"separator: {layout.separator}")
-    if marks := decimal_marks(table):
+    if marks := listed(table.decimal_marks):
         parts.append(f"decimal mark: {marks}")
     if layout.header_row is not None:
         parts.append(f"header on line {layout.header_row}" if layout.header_row else "no header")
@@ -165,7 +163,3 @@ def how_read(table: Table) -> str:
 
 def size(table: Table) -> str:
     return f"{counted(table.rows, 'row')}, {counted(len(table.columns), 'column')}"
-
-
-def decimal_marks(table: Table) -> str:
-    return listed(sorted({column.decimal for column in table.columns if column.decimal}))

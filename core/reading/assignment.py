@@ -10,21 +10,26 @@ import numpy as np
 
 from core import limits
 from core.arrays import LARGEST
-from core.findings import Finding, InputError, quoted
+from core.findings import Finding, InputError, on_lines, quoted
 from core.reading.source import Source, empty, lines_of
 from core.reading.table import Column, Layout, Table
+from core.settings.kinds import Whole
+from core.settings.reading import LayoutSettings
 from core.settings.regression import ASSIGNMENT_DEFAULTS, PARAMETER_KEYS, RegressionSettings
 
 _RULE = r"[-_=]{3,}"
 _PARAMETERS = r"trai?ning\s+and\s+validation\s+parameters"
-_SAMPLES = r"data\s+samples"
-_OPENING = re.compile(
-    rf"\s*(?:(?:{_RULE}\s+)?(?:{_PARAMETERS}|{_SAMPLES}\s+{_RULE})"
-    rf"|{_SAMPLES}\s+[-\d.]+[ \t]+[-\d.]+[ \t]*[\r\n]"
-    rf"|(?:{_RULE}\s+)?(?:trn_params\.)?(?:{'|'.join(PARAMETER_KEYS)})\s*:)",
-    re.IGNORECASE,
+_SAMPLES = r"data\s+samples:?"
+_KEY = rf"(?:trn_params\.)?(?:{'|'.join(PARAMETER_KEYS)})"
+_COMMENT = r"(?:#|//).*"
+_SIGNATURE = re.compile(
+    rf"^\s*(?:{_PARAMETERS}:?\s*$|{_SAMPLES}\s+(?:{_RULE}|[-\d.]+[ \t]+[-\d.]+)\s*$)"
+    rf"|\A(?:\s*+(?:{_RULE}|{_COMMENT}|[\w.]+\s*:.*)\n)*\s*{_KEY}\s*:(?![\s\S]*^[^:#\n]*[,;])",
+    re.IGNORECASE | re.MULTILINE,
 )
-_DECORATION = re.compile(rf"|{_RULE}|({_PARAMETERS})|({_SAMPLES})", re.IGNORECASE)
+"""A block's heading; or lines of keys and values with one of ours, and no table below them."""
+_DECORATION = re.compile(rf"|{_RULE}|{_COMMENT}|({_PARAMETERS}):?|({_SAMPLES})", re.IGNORECASE)
+_HEADING = re.compile(f"{_PARAMETERS}|{_SAMPLES}", re.IGNORECASE)
 _PARAMETER = re.compile(r"(?:trn_params\.)?([^:]*?)\s*:\s*(.*)", re.IGNORECASE)
 
 
@@ -33,8 +38,9 @@ class Assignment:
     source: Source
     parameters: dict[str, object]
     samples: "array[float]"  # line, x, y, line, x, y …
+    titles: list[int]
 
-    def table(self) -> Table:
+    def table(self, settings: LayoutSettings) -> Table:
         if not self.samples and self.parameters:
             raise InputError(
                 f"{self.source.title} holds the assignment's parameters, but no data samples.",
@@ -42,25 +48,38 @@ class Assignment:
             )
         if not self.samples:
             raise empty(self.source)
-        lines, x, y = np.array(self.samples).reshape(-1, 3).T.copy()
-        none = np.zeros(len(lines), dtype=bool)
-        columns = Column("x", "number", x, none), Column("y", "number", y, none)
+        lines, *values = np.array(self.samples).reshape(-1, 3).T
+        columns = tuple(
+            Column(name, "number", np.where(missing, np.nan, numbers), missing)
+            for name, numbers in zip("xy", values, strict=True)
+            for missing in [np.isin(numbers, settings.missing_numbers)]
+        )
+        message = f"Skipped as a title: {on_lines(self.titles)}."
+        findings = (
+            (Finding("lines_skipped", message, "Data and parameters go under their headings."),)
+            if self.titles
+            else ()
+        )
         layout, lines = Layout("assignment"), lines.astype(np.intp)
-        return Table(self.source.name, columns, lines, layout, parameters=self.parameters)
+        return Table(self.source.name, columns, lines, layout, findings, (), self.parameters)
 
 
 def is_assignment(text: bytes) -> bool:
-    return bool(_OPENING.match(text[:2000].decode(errors="ignore")))
+    return bool(_SIGNATURE.search(re.sub(r"\r\n?", "\n", text[:1500].decode(errors="ignore"))))
 
 
 def read_assignment(source: Source, text: bytes) -> Assignment:
     limits.check_table(source.title, text.count(b"\n"), 2)
-    result, in_samples = Assignment(source, {}, array("d")), False
+    result, in_samples = Assignment(source, {}, array("d"), []), False
+    heading = _HEADING.search(text[:1500].decode(errors="ignore"))
+    above_heading = len(heading.string[: heading.start()].splitlines()) if heading else 0
     for number, line in enumerate(lines_of(text), start=1):
         if in_samples and (pair := _two_numbers(line)):
             result.samples.extend((number, *pair))
-        elif heading := _DECORATION.fullmatch(line.strip()):
-            in_samples = bool(heading[2]) if heading.lastindex else in_samples
+        elif decoration := _DECORATION.fullmatch(line.strip()):
+            in_samples = bool(decoration[2]) if decoration.lastindex else in_samples
+        elif number <= above_heading and not re.match(rf"\s*{_KEY}", line, re.IGNORECASE):
+            result.titles.append(number)
         elif not in_samples and (parameter := _PARAMETER.fullmatch(line.strip())):
             _take(result.parameters, parameter[1], parameter[2], f"{source.title}, line {number}")
         else:
@@ -104,7 +123,7 @@ def _take(parameters: dict[str, object], key: str, text: str, place: str) -> Non
         )
     definition = RegressionSettings.definitions()[name]
     try:
-        value = definition.clean(_plain(text))
+        value = definition.clean(text if isinstance(definition.kind, Whole) else _plain(text))
     except InputError:
         raise InputError(
             f"{place}: {key} must be {definition.kind.expects}, not {quoted(text)}."

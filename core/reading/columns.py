@@ -48,7 +48,7 @@ def type_columns(
             mark = _guess_mark(source, name, example, marks - {None}, layout)
             if ("," if mark == "point" else ".") in example:
                 findings.append(_read_as_thousands(name, example, mark))
-        columns[i] = spelling.column(name, grid.columns[i], mark, _sentinels(settings))
+        columns[i] = spelling.column(name, grid.columns[i], mark, settings.missing_numbers)
     for i in grid.declared_text:
         columns[i] = replace(columns[i], kind="text", text=grid.columns[i])
     return [columns[i] for i in range(len(columns))], tuple(findings)
@@ -103,24 +103,16 @@ def _cast(text: Any) -> Floats | None:
     return None
 
 
-def _sentinels(settings: LayoutSettings) -> list[float]:
-    """Missing values that are numbers, so that -200 also matches -200.0."""
-    sentinels = []
-    for token in settings.missing_values:
-        with suppress(ValueError):
-            sentinels.append(float(token.replace(",", ".")))
-    return [value for value in sentinels if not np.isnan(value)]
-
-
 def _number_columns(
     grid: Grid, batch: list[int], numbers: Floats, mark: str | None, settings: LayoutSettings
 ) -> dict[int, Column]:
     numbers = numbers.reshape(len(batch), -1)
-    missing = np.isnan(numbers) | np.isin(numbers, _sentinels(settings))
+    missing = np.isnan(numbers) | np.isin(numbers, settings.missing_numbers)
     too_large = (numbers > LARGEST) | (numbers < -LARGEST)
     if (unusable := missing | too_large).any():
         numbers = np.where(unusable, np.nan, numbers)
-    has_fractions, has_strays = (numbers[:, :1000] % 1 > 0).any(axis=1), too_large.any(axis=1)
+    has_fractions = np.count_nonzero(numbers[:, :1000] % 1 > 0, axis=1)
+    has_strays = np.asarray(too_large.any(axis=1))
     columns = {}
     for row, i in enumerate(batch):
         cells, text = grid.columns[i], None

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+import pyarrow as pa
+
 from core import limits
 from core.findings import Fix, InputError
 from core.reading.grid import grid_of
 from core.reading.header import find_header
-from core.reading.records import Record, guess_separator, records
+from core.reading.records import Record, guess_separator, records, with_names_rejoined
 from core.reading.regular import parse_regular
 from core.reading.source import Source, empty, lines_of
 from core.reading.table import Layout, Table
@@ -32,9 +34,9 @@ def read_delimited(source: Source, text: bytes, settings: LayoutSettings) -> Tab
     if not rows:
         raise no_rows_from(source, first_line)
 
-    header = find_header(
-        rows, settings.header_row, settings.missing_values, spaced=separator == "whitespace"
-    )
+    if spaced := separator == "whitespace":
+        rows = with_names_rejoined(rows, head)
+    header = find_header(rows, settings.header_row, settings.missing_values, spaced)
     width = len(header.names)
     could_be_too_many = len(text) > limits.CELLS.value
     limits.check_table(source.title, text.count(b"\n") if could_be_too_many else 1, width)
@@ -43,7 +45,10 @@ def read_delimited(source: Source, text: bytes, settings: LayoutSettings) -> Tab
         body = _records_from(source, text, header.first_data_line, separator)
         grid = grid_of(source, header.names, body, separator, text.count(b"\n"))
     layout = Layout("delimited text", separator, header.line)
-    return table_of(source, grid, layout, settings, header.findings)
+    table = table_of(source, grid, layout, settings, header.findings)
+    del grid
+    pa.default_memory_pool().release_unused()
+    return table
 
 
 def no_rows_from(source: Source, line: int) -> InputError:

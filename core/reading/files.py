@@ -35,7 +35,7 @@ def read(source: Source, settings: LayoutSettings) -> Table:
         return read_parquet(source, settings)
     text = as_utf8(source)
     if is_assignment(text):
-        return read_assignment(source, text).table()
+        return read_assignment(source, text).table(settings)
     if _ARFF.match(text):
         from core.reading.arff import read_arff
 

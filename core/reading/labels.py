@@ -2,16 +2,16 @@
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
 
-_DECIMAL = re.compile(r"([-+]?(?:0|[1-9]\d*))[.,](\d*?)0*")
+_DECIMAL = re.compile(r"[-+]?(?:0|[1-9]\d*)[.,]\d*(?:[eE][-+]\d\d)?")
 _PLAIN_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 
 
@@ -43,6 +43,23 @@ class Labels:
             levels.sort(key=float)
         return Labels(tuple(levels), _recoded(self.codes, names, levels))
 
+    def spelled_as(self, spellings: Sequence[str], any_case: bool) -> "Labels":
+        """Each level that is not among `spellings`, as the first of them that is like it."""
+        known, alike = set(spellings), {likeness(name): name for name in reversed(spellings)}
+        return self.renamed(
+            [
+                alike.get(likeness(level), level)
+                if level not in known and (any_case or _DECIMAL.fullmatch(level))
+                else level
+                for level in self.levels
+            ]
+        )
+
+    def merged(self) -> "Labels":
+        """Labels that are alike, under their commonest spelling."""
+        rarest_first = [self.levels[i] for i in np.argsort(self.counts, kind="stable")]
+        return self.spelled_as(list({likeness(name): name for name in rarest_first}.values()), True)
+
     def codes_in(self, levels: Sequence[str]) -> Ints:
         """Each row's place among other levels, or −1 where it is missing or not one of them."""
         return _recoded(self.codes, self.levels, levels)
@@ -56,19 +73,21 @@ def labels_of(text: Any, numbers: Floats, missing: Bools) -> Labels:
     encoded = text.filter(~missing).combine_chunks().dictionary_encode()
     codes[~missing] = encoded.indices.to_numpy()
     cells = [unicodedata.normalize("NFC", cell.strip()) for cell in encoded.dictionary.to_pylist()]
-    return Labels(tuple(cells), codes).renamed(_without_padding(cells))
+    return Labels(tuple(cells), codes).renamed([_label(cell) for cell in cells])
 
 
-def _without_padding(cells: list[str]) -> list[str]:
-    """Drop trailing zeros, unless they tell two labels apart, as with sections 1.1 and 1.10."""
-    short = {
-        cell: f"{match[1]}.{match[2]}".rstrip(".")
-        for cell in cells
-        if (match := _DECIMAL.fullmatch(cell))
-    }
-    spellings = Counter(short.values())
-    safe = {cell: name for cell, name in short.items() if spellings[name] == 1 or "." not in name}
-    return [safe.get(cell, cell) for cell in cells]
+def _label(cell: str) -> str:
+    if not _DECIMAL.fullmatch(cell):
+        return cell
+    cell = cell.replace(",", ".")
+    if float(cell).is_integer():
+        return f"{Decimal(cell):.0f}"
+    return repr(float(cell)) if "e" in cell.lower() else cell
+
+
+def likeness(label: str) -> str:
+    """The same for labels that may be meant as one: `Aa` and `AA`, or `0.5` and `0.50`."""
+    return label.rstrip("0") if _DECIMAL.fullmatch(label) else label.casefold()
 
 
 def _recoded(codes: Ints, old: Sequence[str | None], new: Sequence[str]) -> Ints:

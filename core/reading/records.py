@@ -21,6 +21,10 @@ class Record(NamedTuple):
     cells: list[str]
 
     @property
+    def filled(self) -> int:
+        return sum(map(bool, self.cells))
+
+    @property
     def is_comment(self) -> bool:
         first = self.cells[0] if self.cells else ""
         return first.startswith("# ") or (first.startswith("#") and not any(self.cells[1:]))
@@ -64,6 +68,17 @@ def _words(line: str) -> list[str]:
     if '"' not in line:
         return line.split()
     return [bare or inner.replace('""', '"') for inner, bare in _WORD.findall(line)]
+
+
+def with_names_rejoined(rows: list[Record], lines: list[str]) -> list[Record]:
+    """Mend a header such as `Time (s)  Body mass` that splitting on white space has cut up."""
+    width, mended = usual_width(rows), list(rows)
+    for i, (row, line) in enumerate(zip(rows[:20], lines, strict=False)):
+        for gap in (r"\s{2,}|\t", r"\s+(?![(\[\s])"):
+            cells = re.split(gap, line.strip())
+            if len(row.cells) > width == len(cells) and not any(map(is_number, row.cells)):
+                mended[i] = Record(row.line, cells)
+    return mended
 
 
 def usual_width(rows: list[Record]) -> int:

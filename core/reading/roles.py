@@ -1,6 +1,7 @@
 """What each column is probably for, when the user has not said."""
 
 import re
+from collections.abc import Container
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from core import limits
 from core.reading.table import Column, Table
 
 _LABEL_NAME = re.compile(r"(class|label|target|species|diagnosis|outcome)(e?s)?", re.IGNORECASE)
+_NAMED_LIKE_A_LABEL = re.compile(rf"(?<![^\W_]){_LABEL_NAME.pattern}(?![^\W_])", re.IGNORECASE)
 _IDENTIFIER_NAME = re.compile(
     r"(?i:(.*[ _.-])?(id|uuid)|id[ _.-].*|row([ _.]?(names?|number|no))?|unnamed: \d+|#"
     r"|__index_level_\d+__)|.*[a-z](Id|ID)"
@@ -37,19 +39,21 @@ def why_unsuitable(table: Table, column: Column) -> str | None:
     return None
 
 
-def default_label(table: Table, taken: frozenset[Column] = frozenset()) -> Column | None:
+def default_label(table: Table, taken: Container[Column] = ()) -> Column | None:
     """A column named like a label, else the last with few distinct values."""
     columns = [column for column in reversed(table.columns) if column not in taken]
     for column in columns:
         if _LABEL_NAME.fullmatch(column.name) and column.present:
             return column
+    columns.sort(key=lambda column: not _NAMED_LIKE_A_LABEL.search(column.name))
     return next((c for c in columns if _has_few_values(c) and not why_unsuitable(table, c)), None)
 
 
 def usable_numbers(table: Table) -> list[Column]:
     """The columns that a line is fitted to by default. A table of two uses both."""
     numbers = [column for column in table.columns if column.kind == "number"]
-    usable = [column for column in numbers if not why_unsuitable(table, column)]
+    pair = {"x", "y"} <= {column.name for column in numbers}
+    usable = [c for c in numbers if (pair and c.name == "x") or not why_unsuitable(table, c)]
     return usable if len(usable) >= 2 or len(numbers) != 2 else numbers
 
 

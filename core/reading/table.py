@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
@@ -82,6 +82,8 @@ class Layout:
     """0 if there is no header; None if the format has no such choice."""
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
+    places: tuple[int, ...] = ()
+    """Where each column stands in the file, counting empty ones."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,12 +96,17 @@ class Table:
     findings: tuple[Finding, ...] = ()
     empty_columns: tuple[Column, ...] = ()
     """Those with a name and no cells. They are found by name, and otherwise skipped."""
-    parameters: Mapping[str, object] | None = field(default=None)
+    parameters: Mapping[str, object] | None = None
     """For an assignment's data file, the settings that it holds, if any."""
 
     @property
     def title(self) -> str:
-        return quoted(self.name)
+        several = len(self.layout.sheets) > 1
+        return quoted(self.name) + (f" (sheet {quoted(self.layout.sheet)})" if several else "")
+
+    @cached_property
+    def decimal_marks(self) -> list[str]:
+        return sorted({column.decimal for column in self.columns if column.decimal})
 
     @property
     def rows(self) -> int:

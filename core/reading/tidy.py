@@ -18,7 +18,13 @@ from core.reading.spellings import is_number
 from core.reading.table import Layout, Table
 from core.settings.reading import LayoutSettings
 
-_SUMMARY = re.compile(r"(grand |sub)?totals?:?|sum:?|mean:?|average:?", re.IGNORECASE)
+_SUMMARY = re.compile(r"((grand |sub)?totals?|sum|mean|average|avg\.?):?", re.IGNORECASE)
+_STATISTIC = re.compile(
+    r"(s\.?[de]\.?|sem|std?\.? ?(dev|err)?\w*\.?|standard \w+|var(iance)?|n|count|median"
+    r"|min(imum)?|max(imum)?|range):?",
+    re.IGNORECASE,
+)
+"""Could be a label, and so counts as a summary only beside a total or a mean."""
 
 
 def table_of(
@@ -48,7 +54,7 @@ def table_of(
         source.name,
         tuple(column for column, blank in zip(columns, is_empty, strict=True) if not blank),
         grid.lines[keep],
-        layout,
+        replace(layout, places=tuple(i for i, blank in enumerate(is_empty) if not blank)),
         findings + guesses,
         tuple(c for c, blank in zip(columns, is_empty, strict=True) if blank and c.name),
     )
@@ -92,7 +98,7 @@ def _notes(grid: Grid, blank: Bools) -> Bools:
             cells = _cells(grid, row)
             notes[row] = cells == grid.names[: len(cells)] or Record(0, cells).is_comment
     rows = np.flatnonzero(~(blank | notes))
-    foot = [_cells(grid, row) for row in rows[-20:]]
+    foot = [Record(int(grid.lines[row]), _cells(grid, row)) for row in rows[-20:]]
     while len(foot) > 2 and _is_footer(foot.pop(), foot):
         notes[rows[-1]], rows = True, rows[:-1]
     return notes
@@ -103,16 +109,19 @@ def _cells(grid: Grid, row: int) -> list[str]:
     return ["" if value is None else str(value).strip() for value in values]
 
 
-def _is_footer(cells: list[str], above: list[list[str]]) -> bool:
-    place, text = next(((i, cell) for i, cell in enumerate(cells) if cell), (0, ""))
-    column = [row[place] for row in above]
-    if not text or is_number(text) or text in column or len(cells) == 1:
+def _is_footer(row: Record, above: list[Record]) -> bool:
+    place, text = next(((i, cell) for i, cell in enumerate(row.cells) if cell), (0, ""))
+    column = [other.cells[place] for other in above]
+    if not text or is_number(text) or text in column or len(row.cells) == 1:
         return False
     if _SUMMARY.fullmatch(text):
         return True
-    usual = max(sum(map(bool, row)) for row in above)
-    lone = sum(map(bool, cells)) <= usual / 2 and not any(map(is_number, cells))
-    return lone and (bool(re.search("[ :]|^[-=_*]{3}", text)) or is_number(column[0]))
+    if _STATISTIC.fullmatch(text) and any(map(_SUMMARY.fullmatch, column[-6:])):
+        return True
+    if row.filled > max(other.filled for other in above) / 2 or any(map(is_number, row.cells)):
+        return False
+    is_prose = re.search(r":|\S+ \S+ \S|^[-=_*]{3}", text)
+    return bool(is_prose) or is_number(column[0]) or row.line > above[-1].line + 1
 
 
 def _unique_names(names: list[str], is_empty: list[bool]) -> list[str]:

@@ -13,6 +13,7 @@ from core.arrays import LARGEST, Bools, Floats, Ints
 from core.reading import spellings
 from core.reading.table import Column, ColumnKind
 
+PERCENT = spellings.SIGNS.index("%") + 1
 MOSTLY = 0.8
 """The share of filled cells that makes a column one of numbers, or of dates."""
 
@@ -79,7 +80,10 @@ class Spelled:
         numbers = words.values[mark or "point"][codes]
         if words.units.any():  # a number with another sign than most cells have is a stray
             units = words.units[codes]
-            numbers[(units > 0) & (units != np.bincount(units).argmax())] = np.nan
+            usual = np.bincount(units[~np.isnan(numbers)], minlength=1).argmax()
+            # Among dollars a bare 5 is five dollars; among percentages 0.15 may not be 0.15%.
+            may_be_bare = (units == 0) & ((numbers == 0) | (usual != PERCENT))
+            numbers[(units != usual) & ~may_be_bare] = np.nan
         is_numbers = self._mostly(int(np.count_nonzero(~np.isnan(numbers))), words.missing_number)
         if is_numbers or self._count(words.missing) == len(codes):
             missing = words.missing_number[codes] | np.isin(numbers, sentinels)

@@ -118,7 +118,10 @@ class ClassColumns(Settings):
         "so that none is predicted from its own twin.",
     )
     merge_labels: bool = setting(
-        False, Flag(), "Merge similar labels", "Treat labels that differ only in case as one."
+        False,
+        Flag(),
+        "Merge similar labels",
+        "Treat labels that differ only in case or final zeros as one.",
     )
 
 

@@ -1,5 +1,6 @@
 """How a file is read, and what happens to its imperfect cells."""
 
+import re
 from dataclasses import dataclass
 
 from core.settings.base import Settings, setting
@@ -13,6 +14,7 @@ MISSING_VALUES = (
     *("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"),
 )
 
+_NUMBER = re.compile(r"[-+]?([0-9]+([.,][0-9]*)?([eE][-+]?[0-9]+)?|inf)")
 _SEPARATOR_ALIASES = {mark: name for name, mark in SEPARATORS.items()} | {
     "\\t": "tab",
     "space": "whitespace",
@@ -46,6 +48,12 @@ class LayoutSettings(Settings):
         "Missing values",
         "Cells that mean “no value”, such as NA or -200. An empty cell always does.",
     )
+
+    @property
+    def missing_numbers(self) -> list[float]:
+        """Those of the missing values that are numbers, so that -200 also matches -200.0."""
+        numbers = (value for value in self.missing_values if _NUMBER.fullmatch(value))
+        return [float(value.replace(",", ".")) for value in numbers]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -16,7 +16,6 @@ from core.ui import inputs, navigation, share, state, text
 def frame(page: Page) -> Iterator[None]:
     """Bad input inside the block becomes one message, and costs the visitor nothing."""
     share_pressed = _top_bar(page)
-    state.visit().answered = False
     _refusal(page)
     bar = st.empty()
 
@@ -30,7 +29,6 @@ def frame(page: Page) -> Iterator[None]:
                 with st.sidebar:
                     inputs.uploader(page)
             yield
-        state.visit().answered = True
     except InputError as error:
         text.error(error, page, "fix")
         _other_ways(page)

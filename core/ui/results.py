@@ -10,6 +10,7 @@ from core.analysis.class_data import class_data
 from core.analysis.classification import Classification, run_classification, unpinned_search
 from core.analysis.line_data import line_data
 from core.analysis.regression import Regression, run_regression
+from core.analysis.request import Page
 from core.discriminant.tuning import Fit
 from core.ui import state
 
@@ -32,3 +33,9 @@ def gamma_search() -> Fit:
     unpinned = analysis.classification.changed(gamma=None)
     cost.check_classification(class_data(analysis, memo), unpinned, has_test=True)
     return unpinned_search(analysis, memo)
+
+
+def require_answer(page: Page) -> None:
+    """Raise the error that stands between this page and a whole result, if there is one."""
+    if page != "data":
+        (regression if page == "regression" else classification)(predicting=True)

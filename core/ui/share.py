@@ -13,7 +13,7 @@ from core.findings import InputError
 from core.present import reproduce
 from core.present.report import html_report
 from core.sharing import payload
-from core.ui import address, state, text, widgets
+from core.ui import address, results, state, text, widgets
 from core.ui.server import LOOPBACK
 
 
@@ -77,10 +77,10 @@ def _files(page: Page) -> None:
     analysis, memo = state.analysis(page), state.visit().memo
     _analysis_file(analysis, page)
     st.caption("The data and every setting. Upload it here, or run `foldline open` on it.")
-    if state.visit().answered:
-        name = f"{_stem(analysis)}_report.html"
-        widgets.download("Report", lambda: html_report(analysis, page, memo), name, "text/html")
-        st.caption("Charts and tables in one HTML file that works offline.")
+    results.require_answer(page)
+    name = f"{_stem(analysis)}_report.html"
+    widgets.download("Report", lambda: html_report(analysis, page, memo), name, "text/html")
+    st.caption("Charts and tables in one HTML file that works offline.")
     st.caption("Each table on the page has its own CSV download beneath it.")
 
 

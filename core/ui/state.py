@@ -45,8 +45,6 @@ class Visit:
     address: dict[str, str] = field(default_factory=dict)
     uploads: int = 0
     link: MadeLink | None = None
-    answered: bool = False
-    """Whether the page shows a result, so that there is something to report."""
 
 
 def visit() -> Visit:

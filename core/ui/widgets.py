@@ -119,7 +119,11 @@ def table(frame: pd.DataFrame, name: str, **formats: Any) -> None:
     shown = frame.head(MOST_TABLE_ROWS)
     with st.container(gap=None):
         st.dataframe(
-            shown, hide_index=True, column_config=numbers | formats, placeholder="–", alt=f"{name} table"
+            shown,
+            hide_index=True,
+            column_config=numbers | formats,
+            placeholder="–",
+            alt=f"{name} table",
         )
         if len(shown) < len(frame):
             st.caption(

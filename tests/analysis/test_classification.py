@@ -158,3 +158,10 @@ def test_pinning_gamma_rereads_and_retunes_nothing():
 def test_refusals(settings, words):
     with pytest.raises(InputError, match=words):
         classify(csv(blob_frame()), **settings)
+
+
+def test_decimal_labels_match_exactly_if_they_can_and_by_value_if_not():
+    training = b"v,class\n1.5,1.1\n2,1.1\n5,1.10\n6,1.10\n20,2.50\n21,2.50\n"
+    result = classify(training, gamma=1, test=b"v,class\n5.4,1.10\n20.4,2.5\n")
+    assert result.evaluation.confusion.diagonal().tolist() == [0, 1, 1]
+    assert "similar_labels" in codes(result)

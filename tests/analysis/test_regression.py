@@ -108,3 +108,22 @@ def test_wrong_outputs_are_pinpointed():
 def test_refusals(text, settings, words):
     with pytest.raises(InputError, match=words):
         regress(text, **settings)
+
+
+def test_a_column_passed_over_as_y_is_named():
+    result = regress(b"dose,temp,effect\n1.5,20,10\n2.5,21,ND\n3,25,ND\n4,22,14\n5,23,19\n")
+    assert (
+        "“effect” is read as text" in result.findings[codes(result).index("read_as_text")].message
+    )
+
+
+@pytest.mark.parametrize("new", [b"id;x\na;1.500\n", b"id,x\na,1500.0\n", b"id;x\na;1500,0\n"])
+def test_new_rows_follow_the_tables_decimal_mark_where_they_could_mean_either(new):
+    result = regress(b"x;y\n900;1,8\n1.250;2,5\n3.500;7\n4.000;8\n", predict=new)
+    assert_allclose(result.predictions.values, [3])
+
+
+def test_an_empty_column_holds_its_place_in_a_file_with_no_header():
+    result = regress(b"1,10,2\n5,20,4\n3,25,7\n9,31,8\n", predict=b",4\n,6\n")
+    assert np.isnan(result.predictions.values).all()
+    assert "matched_by_position" in codes(result)

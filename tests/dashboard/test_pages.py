@@ -151,7 +151,7 @@ def test_remedies_are_one_click():
 
 def test_pasting_and_overriding_the_header():
     visitor = Visitor()
-    visitor.app.text_area[0].set_value("2020\t2021\n1\t5\n3\t6")
+    visitor.app.text_area[0].set_value("20\t21\n1\t5\n3\t6")
     visitor.press("Use pasted data")
     assert visitor.headline == "3 rows, 2 columns"
     visitor.set("header_row", 9)

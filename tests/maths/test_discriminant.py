@@ -112,7 +112,7 @@ def test_redundant_columns_change_nothing_at_gamma_one(alpha, target):
 
 
 @pytest.mark.parametrize(
-    "settings", [{}, {"gamma": 1}, {"gamma": 0, "alpha": 0.5}, {"target": "scalar"}]
+    "settings", [{}, {"gamma": 1}, {"gamma": 0, "alpha": 0.5}, {"gamma": 0.5, "target": "scalar"}]
 )
 @pytest.mark.parametrize("features", [3, 60])
 def test_a_column_that_is_constant_within_classes_decides(settings, features):

@@ -42,6 +42,10 @@ def test_data_frames_are_matched_by_name():
     frame = blob_frame(gap=3)
     model = RegularizedLDA().fit(frame.drop(columns="kind"), frame[["kind"]])
     assert model.predict(frame[["f2", "kind", "f0", "f1"]]).tolist() == frame["kind"].tolist()
+    numbered = pd.DataFrame(frame.iloc[:, :3].to_numpy())
+    assert (
+        RegularizedLDA().fit(numbered, frame["kind"]).score(numbered[[2, 0, 1]], frame["kind"]) == 1
+    )
     with pytest.raises(InputError, match="lacks the column “f1”"):
         model.predict(frame[["f0", "f2"]])
 

@@ -178,6 +178,7 @@ def test_histogram_edges():
         ([2, 2, 2], {}, "constant"),
         ([1, 2, np.nan], {}, "NaN"),
         (["a", "b", "c"], {}, "only numbers"),
+        (np.array(["2020", "NaT", "2022"], "datetime64"), {}, "dates"),
         ([1, 2], {}, "shape"),
         ([1, 2, 3], {"folds": 4}, "4 folds need"),
         ([1, 2, 3], {"learning_rate": 0}, "learning_rate must be a number above 0, not “0”"),

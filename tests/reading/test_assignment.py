@@ -18,6 +18,8 @@ PARAMETERS = (
         (PARAMETERS, DATA),
         (PARAMETERS + b"\n" + DATA,),
         (DATA + PARAMETERS,),
+        (b"Name: Jo Doe\nLab 1\n" + PARAMETERS + b"\n" + DATA.replace(b"samples", b"samples:"),),
+        (DATA, b"# my run\n" + PARAMETERS.split(b"_____\r\n")[-1]),
         (DATA.decode().encode("utf-16"), PARAMETERS.decode().encode("utf-16")),
         (b"x,y\n1,3\n2,5\n3,7.5\n4,9\n", PARAMETERS),
     ],
@@ -53,6 +55,8 @@ def test_the_parameter_file_reads_back():
         ((DATA, PARAMETERS + b"\nmomentum: 1"), "line 10: “momentum” is not a parameter"),
         ((DATA, PARAMETERS + b"\nnum_folds: 3"), "line 10: num_folds is given twice"),
         ((DATA, b"num_folds: 2.5"), "line 1: num_folds must be a whole number"),
+        ((DATA, b"iterations: 5\nnum_folds: 3"), "line 1: “iterations” is not a parameter"),
+        ((DATA, b"num_iterations: 1,000"), "must be a whole number"),
         ((PARAMETERS,), "no data samples"),
         ((DATA, DATA + b"5 6\n"), "more than one data file"),
     ],
@@ -60,3 +64,11 @@ def test_the_parameter_file_reads_back():
 def test_refusals(files, words):
     with pytest.raises(InputError, match=words):
         regress(*files)
+
+
+def test_missing_values_apply_to_the_samples():
+    assert regress(DATA + b"5 -200\n", missing_values="-200").rows_used == 4
+
+
+def test_a_table_under_a_training_log_is_still_a_table():
+    assert not regress(b"learning_rate: 0.1\nepoch,loss\n1,0.9\n2,0.5\n3,0.4\n").is_assignment

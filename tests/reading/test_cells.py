@@ -41,6 +41,10 @@ def test_a_stray_cell_is_not_a_number(stray):
     assert read.cell(2) == stray
 
 
+def test_a_bare_number_among_percentages_is_a_stray():
+    assert column(["10%", "0.15", "0", "25%", "30%"]).strays.tolist() == [0, 1, 0, 0, 0]
+
+
 def test_fewer_than_four_numbers_in_five_is_text():
     assert column(["1", "2", "3", "x", "4", "y", "5", "6"]).kind == "text"
 
@@ -73,7 +77,7 @@ def test_missing_values_can_be_replaced():
     [
         (["01", "1", "1.0", " 1 ", "None"], ("01", "1", "None")),
         (["10", "9", "2.0", "-1"], ("-1", "2", "9", "10")),
-        (["0,50", "1,0"], ("0.5", "1")),
+        (["0,5", "1,0", "2.000000000000000000e+00"], ("0.5", "1", "2")),
         (["1.1", "1.10"], ("1.1", "1.10")),
         (["AA", "Aa", "Na", "NA", "-"], ("-", "AA", "Aa", "Na")),
         (["Caf\u00e9", "Cafe\u0301"], ("Café",)),
@@ -112,3 +116,7 @@ def test_default_roles():
     }
     named = read_table(csv(frame.rename(columns={"f0": "Target"})))
     assert default_label(named).name == "Target"
+    similar = read_table(
+        csv(blob_frame().assign(sex=["f", "m"] * 30).rename(columns={"kind": "species_name"}))
+    )
+    assert default_label(similar).name == "species_name"

@@ -125,7 +125,7 @@ def test_a_workbook_with_a_cover_sheet_a_title_and_mixed_cells():
     assert (table.layout.sheet, table.layout.header_row, table.lines[0]) == ("Plants", 3, 5)
     assert [column.kind for column in table.columns] == ["number", "date", "text"]
     np.testing.assert_array_equal(table.columns[0].numbers, [1.234, np.nan, 2.5, np.nan])
-    with pytest.raises(InputError, match="no sheet “Trees”.*“Plants”"):
+    with pytest.raises(InputError, match=r"no sheet “Trees”.*“Plants”"):
         read_table(content.getvalue(), sheet="Trees")
 
 
@@ -142,7 +142,7 @@ def test_parquet_types():
 def test_arff():
     text = (
         "% about\n@RELATION r\n@attribute 'leaf size' real\n@attribute grade {1,2}\n"
-        "@attribute note string\n@DATA\n1.5,1,'a, b'\n% pause\n?,2,'it\\'s'\n"
+        "@attribute note string\n@DATA\n1.5,1,'a, b' % first\n% pause\n?\t2 'it\\'s'\n"
     )
     table = read_table(text.encode())
     assert table.frame.fillna(0).to_dict("list") == {
