@@ -67,5 +67,8 @@ def _permutation(count: int, seed: int) -> Ints:
 
 
 def _deal(order: Ints, folds: int) -> list[Ints]:
-    """Sorted, since rows are fetched fastest in order."""
-    return [np.sort(order[fold::folds]) for fold in range(folds)]
+    """Each fold's rows come out in file order, in which they are fetched fastest."""
+    turns = np.tile(np.arange(folds, dtype=np.min_scalar_type(folds)), len(order) // folds + 1)
+    fold_of_row = np.empty(len(order), dtype=turns.dtype)
+    fold_of_row[order] = turns[: len(order)]
+    return members(fold_of_row, folds)

@@ -137,9 +137,7 @@ def _predict(data: ClassData, model: Model, table: Table, bad_cells: str) -> Cla
     codes[new.rows], probabilities[new.rows] = predicted.classes, predicted.probabilities
     findings = new.findings
     if (strange := unlike_any_class(model, new.x)).any():
-        message = (
-            f"In {table.title}, nothing like {on_lines(new.lines[strange])} occurs in any class."
-        )
+        message = f"Unlike every class: {on_lines(new.lines[strange])} of {table.title}."
         remedy = "Check the values and their units. Even a confident prediction means little there."
         findings += (Finding("unlike_any_class", message, remedy, serious=True),)
     classes = np.array([*data.classes, None], dtype=object)[codes].tolist()

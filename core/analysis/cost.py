@@ -12,7 +12,7 @@ MULTIPLY_ADD = 5e-11
 """Seconds for one, inside a matrix product."""
 NUMBER = 2e-9
 """Seconds for one pass over one number."""
-CALLS = 3e-4
+CALLS = 5e-4
 """Seconds of Python around one small fit."""
 
 
@@ -43,7 +43,8 @@ def classification_seconds(
     eigen = CALLS + 3 * MULTIPLY_ADD * rank**3 + 40 * NUMBER * rank**2
     fit = eigen + (rows * width * (5 * NUMBER + 2 * MULTIPLY_ADD * rows) if width > rows else 0)
     row = width * (3 * NUMBER + MULTIPLY_ADD * rank)
-    scoring = classes * gammas * (NUMBER / 2 + MULTIPLY_ADD * rank)
+    per_score = 5 * NUMBER if settings.criterion == "log-loss" else NUMBER / 2
+    scoring = classes * gammas * (per_score + MULTIPLY_ADD * rank)
     if settings.alpha:
         alphas = len(ALPHA_GRID) if settings.alpha == "auto" else 1
         fit += 1.5 * alphas * classes * eigen + rows * row

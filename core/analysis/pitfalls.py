@@ -11,28 +11,36 @@ from core.discriminant.model import Model
 from core.discriminant.spectrum import column_spread
 from core.discriminant.statistics import summarise
 from core.findings import Finding, Fix, counted, listed, named, quoted
+from core.reading.table import Column
 
 SAMPLE_ROWS = 2000
 
 
 def giveaways(data: ClassData) -> tuple[Finding, ...]:
     """Columns that settle the class on their own."""
-    classes, table, rows = data.labelled.classes, data.design.table, data.design.rows
+    table, rows = data.design.table, data.design.rows
     telling = column_spread(
         summarise(data.labelled, np.arange(len(rows)))
     ).decisive | _never_overlap(data)
     findings, place = [], 0
     for feature in data.design.features:
         own, place = telling[place : place + len(feature.names)], place + len(feature.names)
-        if feature.levels is not None and len(feature.levels) <= len(rows) / 2:
-            codes = table.column(feature.name).labels.codes[rows].astype(np.intp)
-            nested = len(np.unique(codes * len(data.classes) + classes)) == len(feature.levels)
-            if nested and len(feature.levels) > len(data.classes) and not data.columns.groups:
-                findings.append(_replicates(data, feature.name))
-                continue
-        if own.any():
+        nested = feature.levels and _values_within_classes(data, table.column(feature.name))
+        if nested and nested > len(data.classes) and not data.columns.groups:
+            findings.append(_replicates(data, feature.name))
+        elif nested or own.any():
             findings.append(_leak(data, feature.name))
     return tuple(findings[:5])
+
+
+def _values_within_classes(data: ClassData, column: Column) -> int:
+    """The number of values, if they repeat and each keeps to one class, slips aside; else 0."""
+    codes = column.labels.codes[data.design.rows].astype(np.intp)
+    values = int(np.count_nonzero(np.bincount(codes)))
+    if values > 0.6 * len(codes):
+        return 0
+    pairs = np.sort(codes * len(data.classes) + data.labelled.classes)
+    return values if 1 + np.count_nonzero(np.diff(pairs)) <= 1.1 * values else 0
 
 
 def _never_overlap(data: ClassData) -> Bools:
@@ -73,7 +81,7 @@ def _leak(data: ClassData, name: str) -> Finding:
 def _replicates(data: ClassData, name: str) -> Finding:
     return Finding(
         "possible_leak",
-        f"Each value of {quoted(name)} occurs in only one class, so it gives the class away.",
+        f"Each value of {quoted(name)} keeps to one class, so it gives the class away.",
         "If it says which rows are replicates of one thing, make it the group column.",
         Fix("Group rows by it", {"groups": name}),
         serious=True,
@@ -82,16 +90,14 @@ def _replicates(data: ClassData, name: str) -> Finding:
 
 def ungrouped_replicates(data: ClassData) -> tuple[Finding, ...]:
     """An unused column that ties several rows of one class together, as a subject's code does."""
-    table, rows, classes = data.design.table, data.design.rows, data.labelled.classes
+    table, rows = data.design.table, data.design.rows
     used = {data.columns.label, *(data.columns.features or ())}
     for column in () if data.columns.groups else table.columns:
         if column.name in used or column.kind == "date" or column.missing[rows].any():
             continue
-        codes = column.labels.codes[rows].astype(np.intp)
-        values, pairs = (len(np.unique(c)) for c in (codes, codes * len(data.classes) + classes))
-        if 2 * len(data.classes) <= values == pairs <= len(rows) * 0.6:
+        if _values_within_classes(data, column) >= 2 * len(data.classes):
             message = (
-                f"Rows with the same {quoted(column.name)} always have the same class. If they "
+                f"Rows with the same {quoted(column.name)} have the same class. If they "
                 "are replicates, each is being predicted from its twins, which inflates the score."
             )
             remedy = "Make it the group column, so that replicates are held out together."

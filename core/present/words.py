@@ -158,7 +158,7 @@ def how_read(table: Table) -> str:
         parts.append(f"decimal mark: {marks}")
     if layout.header_row is not None:
         parts.append(f"header on line {layout.header_row}" if layout.header_row else "no header")
-    return f"{table.title} is read as {'; '.join(parts)}."
+    return f"Read from {table.title}. Format: {'; '.join(parts)}."
 
 
 def size(table: Table) -> str:

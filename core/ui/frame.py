@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
 import streamlit as st
 
 from core import progress
 from core.analysis.request import Page
-from core.analysis.samples import SAMPLES
+from core.analysis.samples import SAMPLES, open_sample
 from core.findings import InputError, quoted
 from core.ui import inputs, navigation, share, state, text
 
@@ -17,11 +18,11 @@ def frame(page: Page) -> Iterator[None]:
     """Bad input inside the block becomes one message, and costs the visitor nothing."""
     share_pressed = _top_bar(page)
     _refusal(page)
-    bar = st.empty()
+    bar = cache(lambda: st.bottom.empty())  # made when first needed, where scrolling cannot hide it
 
     def show(label: str, done: float) -> None:
         # Streamlit stops the script here if a control has changed, which abandons the work.
-        bar.progress(done, f"{label}…")
+        bar().progress(done, f"{label}…")
 
     try:
         with progress.watching(show):
@@ -34,7 +35,8 @@ def frame(page: Page) -> Iterator[None]:
         _other_ways(page)
     except MemoryError:
         st.error("The server ran out of memory. Use a smaller file, or try again later.")
-    bar.empty()
+    if bar.cache_info().currsize:
+        bar().empty()
     if share_pressed:
         share.dialog(page if _has_data(page) else None)
 
@@ -70,7 +72,12 @@ def _refusal(page: Page) -> None:
 
 
 def _other_ways(page: Page) -> None:
-    if page != "data":
-        st.page_link(
-            navigation.script("data"), label="See how the file was read", icon=":material/table:"
-        )
+    if page == "data":
+        return
+    sample, fitting = state.analysis(page).sample, state.STAND_INS[page]
+    if sample and SAMPLES[sample].page != page:
+        label = f"Open the {SAMPLES[fitting].title} sample instead"
+        st.button(label, on_click=state.choose, args=(open_sample(fitting),))
+    else:
+        label = "See how the file was read"
+        st.page_link(navigation.script("data"), label=label, icon=navigation.ICONS["data"])

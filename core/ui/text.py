@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from contextlib import nullcontext
 from html import escape
+from typing import Any
 
 import streamlit as st
 
@@ -64,9 +65,11 @@ def findings(found: Sequence[Finding], page: Page, key: str = "finding") -> None
         with st.expander(f"{counted(len(notes), 'note')} on the data") if many else nullcontext():
             for i, finding in enumerate(notes):
                 st.caption(f":material/info: {safe(f'{finding.message} {finding.remedy}')}")
-                _fix_button(finding.fix, page, f"{key}-note-{i}")
+                _fix_button(finding.fix, page, f"{key}-note-{i}", size="small")
 
 
-def _fix_button(fix: Fix | None, page: Page, key: str) -> None:
+def _fix_button(fix: Fix | None, page: Page, key: str, **look: Any) -> None:
     if fix:
-        st.button(fix.label, key, on_click=state.change, args=(page,), kwargs=dict(fix.changes))
+        st.button(
+            fix.label, key, on_click=state.change, args=(page,), kwargs=dict(fix.changes), **look
+        )

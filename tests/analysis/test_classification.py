@@ -62,9 +62,9 @@ def test_replicates_are_noticed_and_grouping_them_gives_an_honest_score(name):
     random, plant = np.random.default_rng(0), np.repeat(np.arange(24), 4)
     noise = random.normal(size=(24, 30))[plant] + random.normal(size=(96, 30)) / 20
     frame = pd.DataFrame(noise).add_prefix("f")
-    text = csv(
-        frame.assign(**{name: [f"P{i}" for i in plant]}, kind=np.take(["A", "B"], plant % 2))
-    )
+    kind = np.take(["A", "B"], plant % 2)
+    kind[0] = "B"  # one slip must not hide the replicates
+    text = csv(frame.assign(**{name: [f"P{i}" for i in plant]}, kind=kind))
     inflated = classify(text)
     assert inflated.evaluation.accuracy > 0.9
     assert inflated.findings[0].fix.changes == {"groups": name}
@@ -105,7 +105,7 @@ def test_new_rows_keep_their_places():
     assert [name is None for name in result.predictions.classes] == [False, True, True, False]
     assert result.predictions.classes[0] == "A"
     assert "line 3 " in finding(result, "unseen_category").message
-    assert "like line 5 " in finding(result, "unlike_any_class").message
+    assert ": line 5 of" in finding(result, "unlike_any_class").message
     assert classify(
         training, label="kind", predict=b"site,f0,f1,f2\nn,1,,3\n"
     ).predictions.classes == [None]

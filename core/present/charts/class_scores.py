@@ -63,6 +63,7 @@ def confusion_heat_map(evaluation: Evaluation, percentages: bool = False) -> go.
         xaxis={"range": [-0.5, size - 0.5], **fixed},
         yaxis={"range": [size - 0.5, -0.5], **fixed},
         showlegend=False,
+        dragmode="pan",  # clicks select nothing without one
         hoverdistance=-1 if size <= 8 else 10,
         margin={"t": 10},
     )

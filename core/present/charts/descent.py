@@ -101,7 +101,7 @@ def _errors(name: str, descent: Descent, look: dict[str, Any]) -> dict[str, Any]
 
 
 def _error_chart(traces: list[dict[str, Any]]) -> go.Figure:
-    scale = {"type": "log", "minorloglabels": "complete"}
+    scale = {"type": "log", "minorloglabels": "complete", "nticks": 5, "tickformat": ".6~g"}
     return chart(traces, "Step", "Training RMSE (log scale)", 360, yaxis=scale)
 
 

@@ -4,7 +4,7 @@ import streamlit as st
 
 from core.analysis.experiments import check_output, compare_rates
 from core.analysis.regression import Regression
-from core.findings import InputError, counted
+from core.findings import InputError
 from core.present import line_tables
 from core.present.assignment import assignment_output, parameter_file
 from core.present.charts import descent as charts
@@ -105,6 +105,6 @@ def _check_my_output(result: Regression) -> None:
     if not check.differences:
         st.success(f"All {check.cells} numbers are right.", icon=":material/check_circle:")
         return
-    wrong = f"{counted(len(check.differences), 'number')} of {check.cells}"
+    wrong = f"{len(check.differences)} of {check.cells} numbers"
     st.error(f"Wrong beyond rounding: {wrong}. {check.hint or ''}", icon=":material/error:")
     widgets.table(line_tables.differences(check), "Differences")

@@ -7,6 +7,7 @@ from core.analysis.inspection import inspect_table
 from core.analysis.request import Analysis, Page
 from core.findings import InputError
 from core.present import data_tables, words
+from core.present.charts import style
 from core.reading.roles import default_label
 from core.reading.table import Table
 from core.settings.kinds import Names
@@ -92,7 +93,7 @@ def preview(table: Table) -> None:
 
 def columns(table: Table) -> None:
     profile = state.visit().memo(data_tables.profile, table, data_tables.MOST_COLUMNS)
-    bars = st.column_config.BarChartColumn(y_min=0, color="blue")
+    bars = st.column_config.BarChartColumn(y_min=0, color=style.BLUE)
     widgets.table(profile, "Column profile", Histogram=bars)
     st.caption(
         f"A profile{_of_columns(table)}. A column that is left out can still be chosen on the "
