@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 
 import streamlit as st
 
@@ -12,17 +11,24 @@ from core.analysis.samples import SAMPLES, open_sample
 from core.findings import InputError, quoted
 from core.ui import inputs, navigation, share, state, text
 
+_STICKY_PROGRESS = """
+    div:has(> .st-key-progress) { position: sticky; top: 4rem; z-index: 9; }
+    div:has(> .st-key-progress):not(:has(.stProgress)) { display: none; }
+"""
+"""The bar stays in sight however far the page is scrolled, and takes no room when idle."""
+
 
 @contextmanager
 def frame(page: Page) -> Iterator[None]:
     """Bad input inside the block becomes one message, and costs the visitor nothing."""
     share_pressed = _top_bar(page)
     _refusal(page)
-    bar = cache(lambda: st.bottom.empty())  # made when first needed, where scrolling cannot hide it
+    st.html(f"<style>{_STICKY_PROGRESS}</style>")
+    bar = st.container(key="progress").empty()
 
     def show(label: str, done: float) -> None:
         # Streamlit stops the script here if a control has changed, which abandons the work.
-        bar().progress(done, f"{label}…")
+        bar.progress(done, f"{label}…")
 
     try:
         with progress.watching(show):
@@ -35,8 +41,7 @@ def frame(page: Page) -> Iterator[None]:
         _other_ways(page)
     except MemoryError:
         st.error("The server ran out of memory. Use a smaller file, or try again later.")
-    if bar.cache_info().currsize:
-        bar().empty()
+    bar.empty()
     if share_pressed:
         share.dialog(page if _has_data(page) else None)
 

@@ -3,6 +3,7 @@
 import math
 import os
 import re
+import sys
 import tomllib
 
 from streamlit.web import cli
@@ -31,4 +32,5 @@ def serve(port: int | None, host: str, no_browser: bool) -> None:
     ]
     if host not in LOOPBACK:  # others will reach it under names that cannot be known here
         os.environ.setdefault("STREAMLIT_SERVER_ALLOWED_HOSTS", "*")
+    sys.setswitchinterval(0.0005)  # so that one visitor's long descent holds up the others less
     cli.main(["run", str(paths.APP), *flags], prog_name="streamlit")

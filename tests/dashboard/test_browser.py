@@ -87,7 +87,7 @@ def test_users_text_stays_text_on_every_page_and_in_the_report(visit, site, tmp_
         expect(main).to_contain_text(text)
     window.tab("Confusion")
     expect(window.page.locator(".matrices b")).to_have_text(sorted(HOSTILE_CLASSES))
-    expect(window.page.locator(".xtick").first).to_have_text("</script><b>… %{y}")
+    expect(window.page.locator(".xtick text").first).to_have_text("</script><b>… %{y}")
 
     window.click("Share")
     window.tab("Code")

@@ -4,7 +4,7 @@ import re
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from core import paths
+from core import paths, progress
 from core.analysis.samples import SAMPLES
 from tests.data import HEIGHTS, IRIS, blob_frame, csv, hostile_frame
 
@@ -189,3 +189,11 @@ def test_a_bad_address_gets_a_message_and_the_rest_works(query):
 def test_visitors_do_not_see_each_others_data():
     Visitor().upload(csv(blob_frame()))
     assert Visitor().headline == "What line fits? Which class is this?"
+
+
+def test_progress_can_be_reported_from_anywhere_on_the_page(monkeypatch):
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(progress, "INTERVAL_SECONDS", 0)
+    visitor = Visitor("classification")
+    visitor.upload(csv(blob_frame()))
+    assert ("of 60" in visitor.headline, len(visitor.app.progress)) == (True, 0)

@@ -64,6 +64,7 @@ def confusion_heat_map(evaluation: Evaluation, percentages: bool = False) -> go.
         yaxis={"range": [size - 0.5, -0.5], **fixed},
         showlegend=False,
         dragmode="pan",  # clicks select nothing without one
+        clickmode="event+select",
         hoverdistance=-1 if size <= 8 else 10,
         margin={"t": 10},
     )
