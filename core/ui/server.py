@@ -19,7 +19,7 @@ def apply_privacy_settings() -> None:
     for section in ("browser", "client"):
         for key, value in config[section].items():
             name = re.sub("(?=[A-Z])", "_", key)
-            os.environ.setdefault(f"streamlit_{section}_{name}".upper(), str(value))
+            os.environ.setdefault(f"streamlit_{section}_{name}".upper(), str(value).lower())
 
 
 def serve(port: int | None, host: str, no_browser: bool) -> None:

@@ -40,7 +40,9 @@ def test_clicking_a_cell_lists_its_rows(visit, site):
     count, box = int(number.text_content()), number.bounding_box()
     window.page.mouse.move(box["x"], box["y"])
     expect(window.page.locator(".hovertext")).to_contain_text("versicolor predicted as virginica")
-    window.page.mouse.click(box["x"] + 3, box["y"] + 8, delay=50)
+    window.settle()  # Plotly ignores a click that comes in the same instant as the hover
+    window.page.mouse.down()
+    window.page.mouse.up()
     expect(window.page.get_by_role("combobox", name="Predicted class")).to_have_value("virginica")
     window.settle()
     rows = window.download("Rows as CSV").decode().splitlines()[1:]

@@ -33,7 +33,10 @@ def test_a_link_made_on_one_replica_opens_on_another_behind_nginx(visit):
                 maker.type("Folds", 4)
                 maker.tab("Predict")
                 maker.upload({"new.csv": csv(FRAME[:3])}, "New rows")
-                answer, predictions = maker.headline.inner_text(), maker.download("Predictions")
+                answer, predictions = (
+                    maker.headline.inner_text(),
+                    maker.download("Predictions as CSV"),
+                )
                 link, secret = maker.create_link()
                 expect(maker.page.get_by_role("dialog")).to_contain_text("Anyone with the link")
         assert "of 40 unseen" in answer
@@ -47,7 +50,7 @@ def test_a_link_made_on_one_replica_opens_on_another_behind_nginx(visit):
             guest = visit(link)
             expect(guest.headline).to_have_text(answer)
             guest.tab("Predict")
-            assert guest.download("Predictions") == predictions
+            assert guest.download("Predictions as CSV") == predictions
             guest.type("Folds", 9)
             guest.settle()
             expect(visit(link).page.get_by_role("spinbutton", name="Folds")).to_have_value("4")
