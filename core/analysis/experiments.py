@@ -36,7 +36,10 @@ def compare_rates(line: FittedLine) -> list[RateTrial]:
             iterations=min(chosen.iterations, MOST_COMPARED_STEPS),
         )
         trace = descend(surface, settings)
-        trials.append(RateTrial(settings.learning_rate, trace, verdict(surface, trace, settings)))
+        outcome = verdict(surface, trace, settings)
+        if outcome == Verdict.CONVERGED and not surface.converged(trace.points[-2:][0]):
+            outcome = Verdict.BOUNCING  # it merely stopped on a lucky step
+        trials.append(RateTrial(settings.learning_rate, trace, outcome))
     return trials
 
 

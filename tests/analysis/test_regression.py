@@ -68,8 +68,10 @@ def test_the_traces_first_rows_match_hand_arithmetic():
     assert_allclose(trace.iloc[1], [1, a, b, errors @ x, errors.sum(), errors @ errors / 2])
 
 
-def test_learning_rates_crawl_then_bounce():
-    verdicts = [trial.verdict for trial in compare_rates(regress(*HEIGHTS, iterations=51).line)]
+@pytest.mark.parametrize("iterations", [50, 51])
+def test_learning_rates_crawl_then_bounce(iterations):
+    line = regress(*HEIGHTS, iterations=iterations).line
+    verdicts = [trial.verdict for trial in compare_rates(line)]
     assert verdicts == ["too few steps", "too few steps", "bouncing", "bouncing"]
 
 
