@@ -1,6 +1,7 @@
 """Widgets made from the settings' definitions, and the blocks that every page shows."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from typing import Any, TypeVar
 
@@ -9,6 +10,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from core.analysis.request import Page
+from core.present.charts.style import FEW_CLASSES
 from core.present.spreadsheet import csv_file
 from core.settings.base import Setting
 from core.settings.kinds import Choice, Flag, Names, Number, Whole
@@ -110,6 +112,16 @@ def tabs(key: str, result: T, views: Mapping[str, Callable[[T], None]]) -> None:
 def chart(figure: go.Figure, key: str, alt: str, **options: Any) -> None:
     tools = {"displaylogo": False, "modeBarButtons": [["toImage", "zoom2d", "resetScale2d"]]}
     st.plotly_chart(figure, key=key, alt=alt, config=tools, height=figure.layout.height, **options)
+
+
+def room_for(classes: int) -> AbstractContextManager[object]:
+    """A place for a chart of many classes, which on a phone scrolls sideways and is not crushed."""
+    if classes <= FEW_CLASSES:
+        return nullcontext()
+    st.html(
+        "<style>.st-key-roomy { overflow-x: auto } .st-key-roomy > * { min-width: 700px }</style>"
+    )
+    return st.container(key="roomy")
 
 
 def table(frame: pd.DataFrame, name: str, **formats: Any) -> None:

@@ -15,6 +15,7 @@ PALETTE = (BLUE, ORANGE, GREEN, "#cc79a7", VERMILION, "#56b4e9", "#999933", "#8f
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star", "triangle-down")
 DASHES = ("solid", "dash", "dot", "dashdot")
 MOST_POINTS = 5000
+FEW_CLASSES = 7
 
 
 def colour(index: int, opacity: float = 1) -> str:
@@ -100,4 +101,4 @@ def thinned(*columns: Floats, most: int = MOST_POINTS) -> Ints:
 
 def class_legend(count: int) -> dict[str, Any]:
     """Above the chart for a few classes; beside it, where it scrolls, for many."""
-    return {} if count <= 7 else {"orientation": "v", "x": 1.01, "y": 1, "yanchor": "top"}
+    return {} if count <= FEW_CLASSES else {"orientation": "v", "x": 1.01, "y": 1, "yanchor": "top"}

@@ -17,7 +17,10 @@ def projection(result: Classification) -> None:
         st.info("The classes have the same means, so there is no direction to look along.")
         return
     st.caption(words.map_caption(axes.complete))
-    widgets.chart(class_map.class_map(result, axes), "map", "The classes on the discriminant axes")
+    with widgets.room_for(len(result.classes)):
+        widgets.chart(
+            class_map.class_map(result, axes), "map", "The classes on the discriminant axes"
+        )
     widgets.table_download(lambda: class_tables.places(result, axes), "Places on the axes")
 
 

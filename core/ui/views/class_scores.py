@@ -44,9 +44,10 @@ def confusion(result: Classification) -> None:
             st.session_state["cell"] = True
 
     figure = class_scores.confusion_heat_map(evaluation, percentages)
-    widgets.chart(
-        figure, "confusion", "Confusion matrix", on_select=take_click, selection_mode="points"
-    )
+    with widgets.room_for(len(classes)):
+        widgets.chart(
+            figure, "confusion", "Confusion matrix", on_select=take_click, selection_mode="points"
+        )
     with st.expander("Rows in a cell", key="cell", on_change="rerun") as box:
         if box.open:
             with st.container(horizontal=True):
@@ -103,4 +104,5 @@ def per_class(result: Classification) -> None:
         "A dash is undefined: 0/0. Below, each class's ROC curve with its AUC: the nearer the top "
         "left corner, the better the class is told from the rest."
     )
-    widgets.chart(class_scores.roc_curves(result.evaluation), "roc", "ROC curves")
+    with widgets.room_for(len(result.classes)):
+        widgets.chart(class_scores.roc_curves(result.evaluation), "roc", "ROC curves")
