@@ -41,11 +41,7 @@ def split(data: Labelled, asked: int | None, seed: int) -> Partition:
 def fit(partition: Partition, settings: DiscriminantSettings) -> Fit:
     """Search for α and γ unless both are fixed, then fit to all the partition's rows."""
     _check(partition.data, settings)
-    path = None
-    if settings.searches and settings.tuning == "kfold":
-        path = _kfold_path(partition, settings)
-    elif settings.searches:
-        path = _holdout_path(partition.data, partition.rows_without(), settings)
+    path = _search(partition, settings) if settings.searches else None
     return Fit(_refit(_training(partition, partition.whole(), settings), path), path)
 
 
@@ -69,7 +65,9 @@ def held_out_predictions(partition: Partition, settings: DiscriminantSettings) -
     return predictions
 
 
-def _kfold_path(partition: Partition, settings: DiscriminantSettings) -> Path:
+def _search(partition: Partition, settings: DiscriminantSettings) -> Path:
+    if settings.tuning == "holdout":
+        return _holdout_path(partition.data, partition.rows_without(), settings)
     path = Path.empty(settings, partition.data.class_count)
     for fold, training in _trainings(partition, settings, "Tuning gamma"):
         path.add(training, partition.folds[fold])
@@ -93,7 +91,7 @@ def _fresh_path(
     if (units := _units(data, rows)) < 2:
         return None
     inner = Partition(data, _deal(data, np.sort(rows), min(count, units), settings.seed))
-    return fit(inner, settings).path
+    return _search(inner, settings)
 
 
 def _holdout_path(data: Labelled, rows: Ints, settings: DiscriminantSettings) -> Path:
