@@ -15,7 +15,7 @@ from core.analysis.design import (
 )
 from core.analysis.memo import Memo, afresh
 from core.analysis.request import Analysis
-from core.analysis.rows import complete_rows, require_rows
+from core.analysis.rows import complete_rows, numbers_and_others, require_rows
 from core.arrays import Ints
 from core.discriminant.labels import check_classes
 from core.discriminant.statistics import Labelled
@@ -80,8 +80,7 @@ def choose_roles(table: Table, chosen: ClassColumns) -> Roles:
 
 def _prepare(table: Table, chosen: ClassColumns, cells: CellSettings) -> ClassData:
     roles = choose_roles(table, chosen)
-    numbers = [column for column in roles.features if column.kind == "number"]
-    others = [column for column in roles.features if column.kind != "number"]
+    numbers, others = numbers_and_others(roles.features)
     others += [roles.label, *([roles.groups] if roles.groups else [])]
     complete, findings = complete_rows(table, numbers, others, cells)
     rows = np.flatnonzero(complete)

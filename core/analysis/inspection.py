@@ -1,7 +1,7 @@
 """What a reader of the table should know before either question is asked of it."""
 
 from core.analysis.design import left_out, numbers_read_as_text
-from core.analysis.rows import complete_rows, stray_error
+from core.analysis.rows import complete_rows, numbers_and_others, stray_error
 from core.findings import Finding
 from core.reading.roles import why_unsuitable
 from core.reading.table import Table
@@ -12,8 +12,7 @@ def inspect_table(table: Table, cells: CellSettings) -> tuple[Finding, ...]:
     """The lines, columns and rows that are left out when every suitable column is used."""
     reasons = {column: why_unsuitable(table, column) for column in table.columns}
     usable = [column for column, reason in reasons.items() if reason is None]
-    numbers = [column for column in usable if column.kind == "number"]
-    others = [column for column in usable if column.kind != "number"]
+    numbers, others = numbers_and_others(usable)
     strays = [stray_error(table, column) for column in numbers if column.strays.any()]
     return (
         *(

@@ -14,7 +14,7 @@ from core.analysis.design import (
 )
 from core.analysis.memo import Memo, afresh
 from core.analysis.request import Analysis
-from core.analysis.rows import complete_rows, require_rows
+from core.analysis.rows import complete_rows, numbers_and_others, require_rows
 from core.arrays import Floats
 from core.findings import InputError, named, quoted
 from core.reading.roles import usable_numbers, why_unsuitable
@@ -54,10 +54,8 @@ def _prepare(table: Table, chosen: LineColumns, cells: CellSettings) -> LineData
         raise InputError(problem, "Choose a column to predict from, other than y.")
     if y.kind != "number":
         raise InputError(f"y must be numbers. {_first_word(table, y)}", "Choose another column.")
-    numbers = [column for column in x if column.kind == "number"]
-    complete, findings = complete_rows(
-        table, [*numbers, y], [c for c in x if c not in numbers], cells
-    )
+    numbers, others = numbers_and_others(x)
+    complete, findings = complete_rows(table, [*numbers, y], others, cells)
     rows = np.flatnonzero(complete)
     require_rows(table, len(rows), findings)
 

@@ -10,6 +10,11 @@ from core.reading.table import Column, Table
 from core.settings.reading import CellSettings
 
 
+def numbers_and_others(columns: Sequence[Column]) -> tuple[list[Column], list[Column]]:
+    numbers = [column for column in columns if column.kind == "number"]
+    return numbers, [column for column in columns if column.kind != "number"]
+
+
 def complete_rows(
     table: Table, numbers: Sequence[Column], labels: Sequence[Column], cells: CellSettings
 ) -> tuple[Bools, tuple[Finding, ...]]:
