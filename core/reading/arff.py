@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from core import limits
 from core.findings import InputError
-from core.reading.grid import grid_of
+from core.reading.grid import Grid, rows_of
 from core.reading.records import Record
 from core.reading.source import Source, empty, lines_of
 from core.reading.table import Layout, Table
@@ -26,7 +26,8 @@ def read_arff(source: Source, text: bytes, settings: LayoutSettings) -> Table:
             expected = text.count(b"\n") - number
             limits.check_table(source.title, expected, len(attributes))
             names = [_unquoted(attribute[1]) for attribute in attributes]
-            grid = grid_of(source, names, _records(source, lines), "space", expected)
+            rows = rows_of(source, names, _records(source, lines), "space", expected)
+            grid = Grid.of(names, [rows])
             grid.declared_text = frozenset(i for i, found in enumerate(attributes) if found[2])
             return table_of(source, grid, Layout("ARFF"), settings.changed(decimal="point"))
     raise empty(source)

@@ -1,7 +1,6 @@
 """Decide, over all its rows, what kind each column is and how its numbers are written."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -12,10 +11,10 @@ import pyarrow.compute as pc
 
 from core.arrays import LARGEST, Floats
 from core.findings import Finding, Fix, InputError, quoted
-from core.progress import tracked
 from core.reading.grid import Grid
 from core.reading.source import Source
 from core.reading.table import Column, Layout
+from core.reading.threads import in_threads
 from core.reading.vocabulary import Spelled, Vocabulary, if_labels, joined
 from core.settings.reading import LayoutSettings
 
@@ -63,11 +62,8 @@ def _in_batches(
     """Short columns go together, to save calls; long ones go apart, to use every core."""
     size = BATCH_CELLS // len(grid.columns[0]) + 1
     batches = [places[start : start + size] for start in range(0, len(places), size)]
-    with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        results = pool.map(lambda batch: convert(grid, batch, settings), batches)
-        return dict(
-            item for part in tracked(results, len(batches), "Reading") for item in part.items()
-        )
+    parts = in_threads(lambda batch: convert(grid, batch, settings), batches)
+    return dict(item for part in parts for item in part.items())
 
 
 def _typed_columns(grid: Grid, batch: list[int], settings: LayoutSettings) -> dict[int, Column]:

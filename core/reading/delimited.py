@@ -8,12 +8,15 @@ import pyarrow as pa
 
 from core import limits
 from core.findings import Fix, InputError
-from core.reading.grid import grid_of
-from core.reading.header import find_header
+from core.progress import tracked
+from core.reading.grid import Grid, Rows, rows_of
+from core.reading.header import Header, find_header
+from core.reading.pieces import Piece, pieces_of
 from core.reading.records import Record, guess_separator, records, with_names_rejoined
-from core.reading.regular import parse_regular
+from core.reading.regular import Parser
 from core.reading.source import Source, empty, lines_of
 from core.reading.table import Layout, Table
+from core.reading.threads import in_threads
 from core.reading.tidy import table_of
 from core.settings.reading import LayoutSettings
 
@@ -37,18 +40,37 @@ def read_delimited(source: Source, text: bytes, settings: LayoutSettings) -> Tab
     if spaced := separator == "whitespace":
         rows = with_names_rejoined(rows, head)
     header = find_header(rows, settings.header_row, settings.missing_values, spaced)
-    width = len(header.names)
-    could_be_too_many = len(text) > limits.CELLS.value
-    limits.check_table(source.title, text.count(b"\n") if could_be_too_many else 1, width)
-    grid = parse_regular(text, header, rows, separator, settings.decimal)
-    if grid is None:
-        body = _records_from(source, text, header.first_data_line, separator)
-        grid = grid_of(source, header.names, body, separator, text.count(b"\n"))
+    limits.check_table(source.title, 1, len(header.names))
+    sample = [row.cells for row in rows if row.line >= header.first_data_line]
+    parser = Parser.suiting(sample, len(header.names), separator, settings.decimal)
+    grid = _body(source, text, header, parser)
     layout = Layout("delimited text", separator, header.line)
     table = table_of(source, grid, layout, settings, header.findings)
     del grid
     pa.default_memory_pool().release_unused()
     return table
+
+
+def _body(source: Source, text: bytes, header: Header, parser: Parser) -> Grid:
+    """Arrow takes the regular pieces, so an odd line slows only the piece that it is in."""
+    if not (pieces := pieces_of(text, header.first_data_line, parser.width)):
+        raise empty(source)
+    if sum(len(piece.lines) for piece in pieces) * parser.width > limits.CELLS.value:
+        filled = sum(in_threads(lambda piece: len(piece.filled_lines()), pieces))
+        limits.check_table(source.title, filled, parser.width)
+
+    def by_hand(piece: Piece) -> Rows:
+        found = records(source.title, lines_of(piece.text), parser.separator, piece.lines.start)
+        return rows_of(source, header.names, found, parser.separator, len(piece.lines))
+
+    parts = []
+    parsed = zip(pieces, parser.parse_all(pieces), strict=True)
+    for piece, rows in tracked(parsed, len(pieces), "Reading rows"):
+        if rows is None and b'"' in piece:  # it may end within a cell, so later cuts are void
+            parts.append(by_hand(piece.through(pieces[-1])))
+            break
+        parts.append(rows or by_hand(piece))
+    return Grid.of(header.names, parts, parser.decimal)
 
 
 def no_rows_from(source: Source, line: int) -> InputError:

@@ -16,6 +16,14 @@ from core.reading.records import Record
 from core.reading.source import Source
 
 
+@dataclass(frozen=True, eq=False)
+class Rows:
+    cells: pa.Table
+    """Its columns are named by their places: 0, 1, 2 …"""
+    lines: Ints
+    short_lines: list[int] = field(default_factory=list)
+
+
 @dataclass(eq=False)
 class Grid:
     names: list[str]
@@ -27,10 +35,17 @@ class Grid:
     decimal: str | None = None
     """The mark that the columns of numbers were written with, if they were written."""
 
+    @classmethod
+    def of(cls, names: list[str], parts: list[Rows], decimal: str | None = None) -> "Grid":
+        columns = pa.concat_tables(part.cells for part in parts).columns
+        lines = np.concatenate([part.lines for part in parts])
+        short_lines = [line for part in parts for line in part.short_lines]
+        return cls(names, columns, lines, short_lines, decimal=decimal)
 
-def grid_of(
+
+def rows_of(
     source: Source, names: list[str], rows: Iterable[Record], separator: str, expected: int
-) -> Grid:
+) -> Rows:
     """Gather records that may be ragged. Short ones are padded; long ones are refused."""
     width = len(names)
     needed = max((i + 1 for i, name in enumerate(names) if name), default=width)
@@ -52,8 +67,8 @@ def grid_of(
         transposed = zip(*(row.cells for row in batch), strict=False)
         for chunk, cells in zip(chunks, transposed, strict=False):
             chunk.append(pa.array([cell or None for cell in cells], pa.string()))
-    columns = [pa.chunked_array(chunk, pa.string()) for chunk in chunks]
-    return Grid(names, columns, np.array(lines, dtype=np.intp), short_lines)
+    columns = {str(i): pa.chunked_array(chunk, pa.string()) for i, chunk in enumerate(chunks)}
+    return Rows(pa.table(columns), np.array(lines, dtype=np.intp), short_lines)
 
 
 def _batches(rows: Iterator[Record], size: int) -> Iterator[list[Record]]:

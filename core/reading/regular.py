@@ -1,96 +1,104 @@
-"""Parse at Arrow's speed a file in which every record is one line with a cell for each column."""
+"""Parse at Arrow's speed the pieces where each record is one line with a cell per column."""
 
 import re
-from itertools import islice
+from dataclasses import dataclass, replace
+from itertools import takewhile
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from core.reading.grid import Grid
-from core.reading.header import Header
-from core.reading.records import Record
-from core.reading.source import lines_of
+from core.reading.grid import Rows
+from core.reading.pieces import Piece
 from core.reading.spellings import MARKS
+from core.reading.threads import in_threads
 from core.settings.reading import SEPARATORS
 
 SAMPLE_CELLS, FEWEST_SAMPLE_ROWS, MOST_SAMPLE_ROWS = 20_000, 8, 100
+_SPACE = ord(" ")
 
 
-def parse_regular(
-    text: bytes, header: Header, head: list[Record], separator: str, decimal: str | None
-) -> Grid | None:
-    """None if the file is not that regular after all."""
-    start = sum(len(line.encode()) for line in islice(lines_of(text), header.first_data_line - 1))
-    body, has_quotes = pa.py_buffer(text)[start:], text.find(b'"', start) >= 0
-    if separator == "whitespace":
-        return None if has_quotes else _parse_spaced(body, header)
-    sample = [row.cells for row in head if row.line >= header.first_data_line]
-    guesses = [(mark, _measured(sample, mark)) for mark in ([decimal] if decimal else MARKS)]
-    mark, measured = max(guesses, key=lambda guess: len(guess[1]))
-    width, delimiter = len(header.names), SEPARATORS[separator]
-    table = _parse(body, width, delimiter, measured, mark)
-    if table is None and measured:
-        table = _parse(body, width, delimiter, set(), mark)
-    if table is None or (has_quotes and _quotes_need_care(table)):
-        return None
-    lines = header.first_data_line + np.arange(table.num_rows)
-    return Grid(header.names, table.columns, lines, decimal=mark)
+@dataclass(frozen=True)
+class Parser:
+    width: int
+    separator: str
+    decimal: str = "point"
+    measured: frozenset[int] = frozenset()
+    """The columns that are read straight to numbers. The rest stay text, to be typed later."""
+
+    @classmethod
+    def suiting(
+        cls, sample: list[list[str]], width: int, separator: str, decimal: str | None
+    ) -> "Parser":
+        marks = [decimal] if decimal else MARKS
+        parsers = (cls(width, separator, mark, _measured(sample, mark)) for mark in marks)
+        return max(parsers, key=lambda parser: len(parser.measured))
+
+    def parse_all(self, pieces: list[Piece]) -> list[Rows | None]:
+        """None for each piece that is not regular. If there is one, all columns stay text."""
+        if not self.measured:
+            return list(in_threads(self._parse, pieces))
+        # From the end, since that is where a total or a note would be.
+        parsed = list(takewhile(bool, in_threads(self._parse, pieces[::-1])))
+        if len(parsed) == len(pieces):
+            return parsed[::-1]
+        return replace(self, measured=frozenset()).parse_all(pieces)
+
+    def _parse(self, piece: Piece) -> Rows | None:
+        spaced = self.separator == "whitespace"
+        if (text := _single_spaced(piece) if spaced else piece.text) is None:
+            return None
+        kinds = (pa.float64() if i in self.measured else pa.string() for i in range(self.width))
+        types = {str(i): kind for i, kind in enumerate(kinds)}
+        try:
+            cells = csv.read_csv(
+                pa.BufferReader(text),
+                csv.ReadOptions(use_threads=False, column_names=list(types), block_size=len(text)),
+                csv.ParseOptions(delimiter=" " if spaced else SEPARATORS[self.separator]),
+                csv.ConvertOptions(
+                    column_types=types,
+                    decimal_point=MARKS[self.decimal],
+                    null_values=[""],
+                    strings_can_be_null=True,
+                    check_utf8=False,
+                ),
+            )
+        except pa.ArrowInvalid:
+            return None
+        if b'"' in piece and _quotes_need_care(cells):
+            return None
+        if len(cells) == len(piece.lines):
+            return Rows(cells, np.arange(piece.lines.start, piece.lines.stop))
+        lines = piece.filled_lines()
+        return Rows(cells, lines) if len(cells) == len(lines) else None
 
 
-def _measured(sample: list[list[str]], decimal: str) -> set[int]:
+def _measured(sample: list[list[str]], decimal: str) -> frozenset[int]:
     """Columns that Arrow may read straight to numbers: their spelling holds no doubt or label."""
     mark = f"[{MARKS[decimal]}]"
     plain = re.compile(rf"(?:(?:-?\d+(?:{mark}\d+)?(?:[eE][-+]?\d+)?)?\n)*+")
     not_thousands = re.compile(rf"{mark}(?!\d{{3}}\n)|(?<!\d)0{mark}")
     if len(sample) < FEWEST_SAMPLE_ROWS:
-        return set()
+        return frozenset()
     rows = min(max(SAMPLE_CELLS // len(sample[0]), FEWEST_SAMPLE_ROWS), MOST_SAMPLE_ROWS)
-    return {
+    return frozenset(
         i
         for i, cells in enumerate(zip(*sample[:rows], strict=False))
         if len(set(cells)) > 0.75 * len(cells)
         and not_thousands.search(lines := "\n".join(cells) + "\n")
         and plain.fullmatch(lines)
-    }
+    )
 
 
-def _parse(
-    body: pa.Buffer, width: int, delimiter: str, measured: set[int], decimal: str
-) -> pa.Table | None:
-    types = {str(i): pa.float64() if i in measured else pa.string() for i in range(width)}
-    try:
-        return csv.read_csv(
-            pa.BufferReader(body),
-            csv.ReadOptions(column_names=list(types), block_size=max(2**20, 2**12 * width)),
-            csv.ParseOptions(delimiter=delimiter, ignore_empty_lines=False),
-            csv.ConvertOptions(
-                column_types=types,
-                decimal_point=MARKS[decimal],
-                null_values=[""],
-                strings_can_be_null=True,
-                check_utf8=False,
-            ),
-        )
-    except pa.ArrowInvalid:
-        return None
-
-
-def _parse_spaced(body: pa.Buffer, header: Header) -> Grid | None:
-    table, width = _parse(body, 1, "\x01", set(), "point"), len(header.names)
-    if table is None:
-        return None
-    lines = pc.utf8_trim_whitespace(table[0])
-    filled = pc.not_equal(lines, "").fill_null(False)
-    rows = pc.utf8_split_whitespace(lines.filter(filled))
-    if not pc.all(pc.equal(pc.list_value_length(rows), width)).as_py():
-        return None
-    cells = pc.list_flatten(rows).combine_chunks()
-    columns = [
-        pa.chunked_array([cells.take(np.arange(i, len(cells), width))]) for i in range(width)
-    ]
-    return Grid(header.names, columns, header.first_data_line + np.flatnonzero(filled))
+def _single_spaced(piece: Piece) -> memoryview | None:
+    """The text with one space between cells. None if it has comments, or that may alter a cell."""
+    codes = np.frombuffer(b"".join([b"\n", piece.text, b"\n"]).replace(b"\t", b" "), np.uint8)
+    for side in (1, -1):
+        if (spare := (codes == _SPACE) & (np.roll(codes, side) <= _SPACE)).any():
+            codes = codes[~spare]
+    altered = b"\t" in piece or len(codes) < len(piece.text) + 2
+    return None if b"#" in piece or (altered and b'"' in piece) else codes.data
 
 
 def _quotes_need_care(table: pa.Table) -> bool:

@@ -85,7 +85,7 @@ def as_utf8(source: Source) -> bytes:
     return source.data.removeprefix(codecs.BOM_UTF8) if match.encoding == "utf_8" else text.encode()
 
 
-def lines_of(text: bytes) -> io.TextIOWrapper:
+def lines_of(text: bytes | memoryview) -> io.TextIOWrapper:
     """The lines of UTF-8 text, with their endings, whichever system wrote them."""
     return io.TextIOWrapper(io.BytesIO(text), "utf-8", newline="")
 

@@ -1,0 +1,59 @@
+"""Cut text into runs of whole lines, so that each can be parsed by itself."""
+
+import re
+from dataclasses import dataclass
+from itertools import accumulate, islice, pairwise
+
+import numpy as np
+
+from core.arrays import Bools, Ints
+from core.reading.source import lines_of
+from core.reading.threads import in_threads
+
+PIECE_BYTES, PIECE_BYTES_PER_COLUMN = 2**21, 2**13
+
+_LINE_END = re.compile(rb"\r\n?|\n|\Z")
+_FEED, _RETURN = b"\n\r"
+
+
+@dataclass(frozen=True)
+class Piece:
+    file: bytes
+    start: int
+    end: int
+    lines: range
+
+    @property
+    def text(self) -> memoryview:
+        return memoryview(self.file)[self.start : self.end]
+
+    def __contains__(self, part: bytes) -> bool:
+        return self.file.find(part, self.start, self.end) >= 0
+
+    def through(self, last: "Piece") -> "Piece":
+        return Piece(self.file, self.start, last.end, range(self.lines.start, last.lines.stop))
+
+    def filled_lines(self) -> Ints:
+        first = np.asarray(self.text)[_line_starts(self.file, self.start, self.end)]
+        return self.lines.start + np.flatnonzero((first != _FEED) & (first != _RETURN))
+
+
+def pieces_of(text: bytes, first_line: int, width: int) -> list[Piece]:
+    size = max(PIECE_BYTES, PIECE_BYTES_PER_COLUMN * width)
+    cuts = [sum(len(line.encode()) for line in islice(lines_of(text), first_line - 1))]
+    while cuts[-1] < len(text):
+        cuts.append(next(_LINE_END.finditer(text, cuts[-1] + size)).end())
+    spans = list(pairwise(cuts))
+    counts = in_threads(lambda span: int(np.count_nonzero(_line_starts(text, *span))), spans)
+    lines = pairwise(accumulate(counts, initial=first_line))
+    return [Piece(text, *span, range(*its)) for span, its in zip(spans, lines, strict=True)]
+
+
+def _line_starts(text: bytes, start: int, end: int) -> Bools:
+    """For each byte, whether a line starts at it, whichever system wrote the line before."""
+    codes = np.frombuffer(text, np.uint8)[start:end]
+    starts = np.ones(len(codes), np.bool_)
+    np.equal(codes[:-1], _FEED, out=starts[1:])
+    if text.find(_RETURN, start, end) >= 0:
+        starts[1:] |= (codes[:-1] == _RETURN) & (codes[1:] != _FEED)
+    return starts
