@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from core.arrays import LARGEST, Floats
 from core.findings import Finding, Fix, InputError, quoted
-from core.reading.grid import Grid
+from core.reading.grid import Grid, is_text
 from core.reading.source import Source
 from core.reading.table import Column, Layout
 from core.reading.threads import in_threads
@@ -25,7 +25,7 @@ BATCH_CELLS = 200_000
 def type_columns(
     source: Source, grid: Grid, layout: Layout, settings: LayoutSettings
 ) -> tuple[list[Column], tuple[Finding, ...]]:
-    written = [i for i, cells in enumerate(grid.columns) if pa.types.is_string(cells.type)]
+    written = [i for i, cells in enumerate(grid.columns) if is_text(cells)]
     typed = sorted(set(range(len(grid.columns))) - set(written))
     columns = _in_batches(_typed_columns, grid, typed, settings)
     marks = {column.decimal for column in columns.values()}
@@ -94,7 +94,7 @@ def _cast(text: Any) -> Floats | None:
     with suppress(pa.ArrowInvalid):
         text[:20].cast(pa.float64())  # Arrow words an error for every bad cell, so try a few first
         numbers: Floats = text.cast(pa.float64()).to_numpy()
-        if np.count_nonzero(np.abs(numbers) <= LARGEST) + text.null_count == len(numbers):
+        if np.count_nonzero(np.isfinite(numbers)) + text.null_count == len(numbers):
             return numbers
     return None
 
@@ -103,18 +103,20 @@ def _number_columns(
     grid: Grid, batch: list[int], numbers: Floats, mark: str | None, settings: LayoutSettings
 ) -> dict[int, Column]:
     numbers = numbers.reshape(len(batch), -1)
-    missing = np.isnan(numbers) | np.isin(numbers, settings.missing_numbers)
-    too_large = (numbers > LARGEST) | (numbers < -LARGEST)
-    if (unusable := missing | too_large).any():
-        numbers = np.where(unusable, np.nan, numbers)
-    has_fractions = np.count_nonzero(numbers[:, :1000] % 1 > 0, axis=1)
-    has_strays = np.asarray(too_large.any(axis=1))
+    missing = np.isnan(numbers)
+    if settings.missing_numbers:
+        missing |= np.isin(numbers, settings.missing_numbers)
+        numbers = np.where(missing, np.nan, numbers)
+    has_strays = np.fmax(np.fmax.reduce(numbers, 1), -np.fmin.reduce(numbers, 1)) > LARGEST
+    if has_strays.any():
+        numbers = np.where(np.abs(numbers) > LARGEST, np.nan, numbers)
+    has_fractions = np.asarray((np.floor(numbers[:, :1000]) < numbers[:, :1000]).any(axis=1))
     columns = {}
     for row, i in enumerate(batch):
         cells, text = grid.columns[i], None
         if has_strays[row] or pa.types.is_integer(cells.type):
             text = cells.cast(pa.string())
-        elif pa.types.is_string(cells.type):
+        elif is_text(cells):
             text = if_labels(cells, numbers[row])
         shown = mark if has_fractions[row] else None
         columns[i] = Column(grid.names[i], "number", numbers[row], missing[row], text, shown)

@@ -43,6 +43,10 @@ class Grid:
         return cls(names, columns, lines, short_lines, decimal=decimal)
 
 
+def is_text(cells: Any) -> bool:
+    return bool(pa.types.is_string(cells.type))
+
+
 def rows_of(
     source: Source, names: list[str], rows: Iterable[Record], separator: str, expected: int
 ) -> Rows:

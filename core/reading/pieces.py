@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from itertools import accumulate, islice, pairwise
 
 import numpy as np
+import pyarrow as pa
 
 from core.arrays import Bools, Ints
 from core.reading.source import lines_of
 from core.reading.threads import in_threads
 
-PIECE_BYTES, PIECE_BYTES_PER_COLUMN = 2**21, 2**13
+PIECE_BYTES, PIECE_BYTES_PER_COLUMN = 2**22, 2**13
 
 _LINE_END = re.compile(rb"\r\n?|\n|\Z")
 _FEED, _RETURN = b"\n\r"
@@ -39,7 +40,8 @@ class Piece:
 
 
 def pieces_of(text: bytes, first_line: int, width: int) -> list[Piece]:
-    size = max(PIECE_BYTES, PIECE_BYTES_PER_COLUMN * width)
+    """Wide tables get longer pieces, since each column costs a little in each piece."""
+    size = max(PIECE_BYTES, min(PIECE_BYTES_PER_COLUMN * width, len(text) // pa.cpu_count()))
     cuts = [sum(len(line.encode()) for line in islice(lines_of(text), first_line - 1))]
     while cuts[-1] < len(text):
         cuts.append(next(_LINE_END.finditer(text, cuts[-1] + size)).end())

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from core.reading.grid import Rows
+from core.reading.grid import Rows, is_text
 from core.reading.pieces import Piece
 from core.reading.spellings import MARKS
 from core.reading.threads import in_threads
@@ -103,7 +103,7 @@ def _single_spaced(piece: Piece) -> memoryview | None:
 
 def _quotes_need_care(table: pa.Table) -> bool:
     """Whether a cell spans lines, or kept its quotes because a space came before them."""
-    texts = (column for column in table.columns if pa.types.is_string(column.type))
+    texts = filter(is_text, table.columns)
     for chunk in (chunk for column in texts for chunk in column.chunks):
         content = (chunk.buffers()[2] or pa.py_buffer(b"")).to_pybytes()
         if b"\n" in content or b"\r" in content:

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from core.arrays import Bools, Ints
 from core.findings import Finding, InputError, on_lines
 from core.reading.columns import type_columns
-from core.reading.grid import Grid
+from core.reading.grid import Grid, is_text
 from core.reading.records import Record
 from core.reading.source import Source, empty
 from core.reading.spellings import is_number
@@ -53,7 +53,7 @@ def table_of(
     return Table(
         source.name,
         tuple(column for column, blank in zip(columns, is_empty, strict=True) if not blank),
-        grid.lines[keep],
+        grid.lines if keep.all() else grid.lines[keep],
         replace(layout, places=tuple(i for i, blank in enumerate(is_empty) if not blank)),
         findings + guesses,
         tuple(c for c, blank in zip(columns, is_empty, strict=True) if blank and c.name),
@@ -69,19 +69,21 @@ def _kept(columns: list[Any], keep: Bools) -> list[Any]:
 
 
 def _is_blank(cells: Any) -> Bools:
-    if pa.types.is_string(cells.type):
+    if is_text(cells):
         cells = pc.equal(pc.utf8_trim_whitespace(cells), "")
         return np.asarray(cells.fill_null(True))
     return np.asarray(cells.is_null())
 
 
 def _is_empty(column: Any) -> bool:
-    return not str(column[0].as_py() or "").strip() and bool(_is_blank(column).all())
+    first = column[0].as_py()
+    return (first is None or not str(first).strip()) and bool(_is_blank(column).all())
 
 
 def _blank_rows(columns: list[Any]) -> Bools:
-    blank = _is_blank(columns[0]).copy()
-    for column in columns[1:]:
+    first, *others = sorted(columns[:50], key=is_text) + columns[50:]  # numbers are quicker
+    blank = _is_blank(first).copy()
+    for column in others:
         if not len(rows := np.flatnonzero(blank)):
             break
         blank[rows] = _is_blank(column.take(rows))
@@ -91,7 +93,7 @@ def _blank_rows(columns: list[Any]) -> Bools:
 def _notes(grid: Grid, blank: Bools) -> Bools:
     """Comments and repeats of the header anywhere, and notes and totals at the foot."""
     notes, first = np.zeros_like(blank), grid.columns[0]
-    if pa.types.is_string(first.type):
+    if is_text(first):
         suspect = pc.or_(pc.starts_with(first, "#"), pc.equal(first, grid.names[0]))
         suspects = np.flatnonzero(suspect.fill_null(False)).tolist()
         for row in suspects if len(suspects) <= min(len(blank) / 2, 10_000) else ():

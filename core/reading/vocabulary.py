@@ -50,8 +50,13 @@ class Spelled:
     vocabulary: Vocabulary
     codes: Ints
 
+    def _rows(self, where: Bools) -> Bools:
+        """For each row, what `where` says of its cell."""
+        is_mixed = where.any() and not where.all()
+        return where.take(self.codes) if is_mixed else np.full(len(self.codes), where[0])
+
     def _count(self, where: Bools) -> int:
-        return int(np.count_nonzero(where.take(self.codes))) if where.any() else 0
+        return int(np.count_nonzero(self._rows(where)))
 
     @property
     def shown_mark(self) -> str | None:
@@ -92,7 +97,7 @@ class Spelled:
             return Column(name, "number", numbers, missing, text, mark)
         is_dates = self._mostly(self._count(words.is_date), words.missing)
         kind: ColumnKind = "date" if is_dates else "text"
-        return Column(name, kind, numbers, words.missing[codes], cells)
+        return Column(name, kind, numbers, self._rows(words.missing), cells)
 
 
 def if_labels(cells: Any, numbers: Floats) -> Any:
