@@ -39,8 +39,10 @@ def say_error(error: InputError) -> None:
 
 
 def _try(fix: Fix | None) -> str:
-    typed = options(fix.changes) if fix else []
-    return f" ({fix.label}: {shlex.join(typed).replace('=', ' ')})" if fix and typed else ""
+    typed = [
+        word for option in options(fix.changes if fix else {}) for word in option.split("=", 1)
+    ]
+    return f" ({fix.label}: {shlex.join(typed)})" if fix and typed else ""
 
 
 @contextmanager

@@ -1,9 +1,11 @@
+import re
+import shlex
 import subprocess
 import sys
 
 import pytest
 
-from tests.data import HEIGHTS, IRIS
+from tests.data import HEIGHTS, IRIS, blob_frame, csv
 
 LINE = {"d.csv": "x,y\n1,3\n2,5\n3,7\n4,9\n"}
 
@@ -97,3 +99,10 @@ def test_an_assignment_loads_no_heavy_library():
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr.split()
     assert "numpy" in imported
     assert not {"pandas", "pyarrow", "scipy", "pydantic", "streamlit", "rich"} & set(imported)
+
+
+def test_a_suggested_option_can_be_pasted_into_a_shell(foldline):
+    frame = blob_frame().assign(**{"a = b (cm)": [0, 1, 2] * 20})
+    advice = foldline("classify", "t.csv", files={"t.csv": csv(frame).decode()}).err
+    suggested = shlex.split(re.search(r"Leave it out: (.*)\)", advice)[1])
+    assert foldline("classify", "t.csv", *suggested, "--json").json["features"] == list(frame)[:3]
