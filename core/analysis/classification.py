@@ -114,7 +114,7 @@ def _pinned(partition: Partition, settings: DiscriminantSettings) -> tuning.Fit:
 
 
 def _evaluate(partition: Partition, model: Model, truth: Truth) -> Evaluation:
-    if truth.design.x is not partition.data.x:
+    if truth.in_test_file:
         return Evaluation("test", truth, model.predict(truth.design.x))
     settings = model.training.settings
     predicted = tuning.held_out_predictions(partition, settings)
@@ -127,7 +127,7 @@ def _plain_accuracy(partition: Partition, settings: DiscriminantSettings, truth:
 
 def _pitfalls(data: ClassData, truth: Truth) -> tuple[Finding, ...]:
     findings = pitfalls.giveaways(data) + pitfalls.repeated_rows(data, truth)
-    return findings + (pitfalls.ungrouped_replicates(data) if truth.design is data.design else ())
+    return findings + (() if truth.in_test_file else pitfalls.ungrouped_replicates(data))
 
 
 def _predict(data: ClassData, model: Model, table: Table, bad_cells: str) -> ClassPredictions:

@@ -25,6 +25,7 @@ class Truth:
     """The model's classes, then any that only a test file has."""
     actual: Ints
     groups: Ints | None = None
+    in_test_file: bool = False
     findings: tuple[Finding, ...] = ()
 
 
@@ -104,4 +105,4 @@ def truth_in(table: Table, data: ClassData, cells: CellSettings) -> Truth:
         already = similar_labels(data.classes)
         findings += tuple(f for f in similar_labels([*data.classes, *unseen]) if f not in already)
     classes = (*data.classes, *unseen)
-    return Truth(rows, classes, labels.codes_in(classes), findings=findings)
+    return Truth(rows, classes, labels.codes_in(classes), in_test_file=True, findings=findings)

@@ -137,11 +137,10 @@ def no_better_than_guessing(evaluation: Evaluation, baseline: float) -> tuple[Fi
 def repeated_rows(data: ClassData, truth: Truth) -> tuple[Finding, ...]:
     """Scored rows that have an identical twin among the training rows."""
     x = data.labelled.x
-    in_test_file = truth.design is not data.design
-    if (data.columns.groups and not in_test_file) or _repeats_are_natural(x):
+    if (data.columns.groups and not truth.in_test_file) or _repeats_are_natural(x):
         return ()
     training = _fingerprints(x)
-    if in_test_file:
+    if truth.in_test_file:
         twins = int(np.isin(_fingerprints(truth.design.x), training).sum())
     else:
         counts = np.unique(training, return_counts=True)[1]
