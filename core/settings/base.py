@@ -28,7 +28,9 @@ class Setting:
             return None
         try:
             return self.kind.clean(value)
-        except (ValueError, TypeError, OverflowError):
+        except OverflowError:
+            raise InputError(f"{self.name} cannot be as large as {quoted(value)}.") from None
+        except (ValueError, TypeError):
             raise InputError(
                 f"{self.name} must be {self.kind.expects}, not {quoted(value)}."
             ) from None

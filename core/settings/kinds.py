@@ -91,7 +91,7 @@ class Number(Kind):
         number = float(value)
         at_an_end = number in (self.low, self.high)
         if not self.low <= number <= self.high or (self.exclusive and at_an_end):
-            raise ValueError
+            raise OverflowError if abs(number) >= 1e100 else ValueError
         return number
 
 
