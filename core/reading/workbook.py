@@ -23,6 +23,7 @@ from core.reading.grid import Grid
 from core.reading.header import find_header
 from core.reading.records import Record
 from core.reading.source import Source, damaged, empty
+from core.reading.spellings import is_number
 from core.reading.table import Layout, Table
 from core.reading.tidy import table_of
 from core.settings.reading import LayoutSettings
@@ -78,7 +79,7 @@ def _extent(cells: list[tuple[bytes, bytes]]) -> tuple[int, int]:
 def _sheet_with_data(
     source: Source, workbook: CalamineWorkbook, wanted: str | None
 ) -> tuple[str, list[list[Any]]]:
-    """The chosen sheet; or the first that has a table, and not just a cover note."""
+    """The chosen sheet; or the first with a table of numbers; or else the longest."""
     if wanted is not None:
         names = [_sheet_named(source, workbook.sheet_names, wanted)]
     else:
@@ -90,13 +91,18 @@ def _sheet_with_data(
     for name in names:
         if not (rows := _cells_of(source, workbook, name)):
             continue
-        with_numbers = (row for row in rows if any(type(cell) in (float, int) for cell in row))
-        if len(rows[0]) > 1 and (len(rows) > 20 or len(list(islice(with_numbers, 2))) == 2):
+        if _is_table(rows):
             return name, rows
         fallback = max(fallback or (name, rows), (name, rows), key=lambda pair: len(pair[1]))
     if fallback is None:
         raise empty(source)
     return fallback
+
+
+def _is_table(rows: list[list[Any]]) -> bool:
+    """A cover sheet or a codebook has few numbers, and seldom two in a row."""
+    numbers = [sum(is_number(_spell(cell)) for cell in row[:50]) for row in rows[:HEAD_LINES]]
+    return sum(count > 1 for count in numbers) > 1 or sum(map(bool, numbers)) > 20
 
 
 def _cells_of(source: Source, workbook: CalamineWorkbook, name: str) -> list[list[Any]]:

@@ -129,6 +129,23 @@ def test_a_workbook_with_a_cover_sheet_a_title_and_mixed_cells():
         read_table(content.getvalue(), sheet="Trees")
 
 
+@pytest.mark.parametrize(
+    "cover",
+    [
+        [["Trial", 4], ["Year", 2024], ["Plants", 3]],
+        [[f"variable {i}", "what it means"] for i in range(30)],
+    ],
+    ids=["facts", "codebook"],
+)
+def test_a_sheet_about_the_data_is_not_the_data(cover):
+    book = openpyxl.Workbook()
+    for sheet, rows in (book.active, cover), (book.create_sheet("Plants"), [[1, 2], [3, 5]]):
+        for row in rows:
+            sheet.append(row)
+    book.save(content := io.BytesIO())
+    assert read_table(content.getvalue()).layout.sheet == "Plants"
+
+
 def test_parquet_types():
     frame = pd.DataFrame({"v": np.float32([5.1, 2]), "k": pd.Categorical(["a", None])})
     table = read_table(
