@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.findings import Finding, counted
+from core.findings import Finding, InputError, counted, quoted
 from core.reading.files import read
 from core.reading.source import Source
 from core.reading.table import Column, Table
@@ -22,6 +22,26 @@ def read_companion(source: Source, main: Table, settings: LayoutSettings) -> Tab
     if table.layout.header_row == main.layout.header_row == 0:
         return _named_by_place(table, main)
     return table
+
+
+def require_one_unit(name: str, main: Table, other: Table) -> None:
+    """Refuse a column of numbers that the two files may give on different scales."""
+    first, second = sorted((main.column(name), other.column(name)), key=lambda c: c.unit)
+    if first.unit == second.unit:
+        return
+    first_size, second_size = (max(map(abs, column.extremes)) for column in (first, second))
+    if first.unit or (second.unit == "%" and 0 < first_size <= max(1, second_size / 10)):
+        here, there = (_example(table, name) for table in (main, other))
+        raise InputError(
+            f"Column {quoted(name)} has {here} and {there}, which may not be on one scale.",
+            "Write it in the same unit in both files.",
+        )
+
+
+def _example(table: Table, name: str) -> str:
+    column = table.column(name)
+    number = column.numbers[np.isnan(column.numbers).argmin()]
+    return f"{number:g} {column.unit}".strip() + f" in {table.title}"
 
 
 def _unread(table: Table) -> int:

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from core import limits
+from core.analysis.companions import require_one_unit
 from core.analysis.rows import complete_rows
 from core.arrays import LARGEST, Bools, Floats, Ints, blocks
 from core.findings import Finding, InputError, named, on_lines, quoted
@@ -49,6 +50,9 @@ class Design:
         """The same features, found by name in a test or prediction file."""
         columns = {feature: other.column(feature.name) for feature in self.features}
         numbers = [column for feature, column in columns.items() if feature.levels is None]
+        for feature in self.features:
+            if feature.levels is None:
+                require_one_unit(feature.name, self.table, other)
         texts = {feature: column for feature, column in columns.items() if feature.levels}
         labels = [*texts.values(), *([label] if label else [])]
         usable, findings = complete_rows(other, numbers, labels, cells)

@@ -9,14 +9,10 @@ from core.findings import Finding, Fix, on_lines
 from core.reading.body import Body
 from core.reading.numbered_header import is_numbered_header
 from core.reading.records import Record
-from core.reading.spellings import is_number
+from core.reading.spellings import MEASURE, is_number
 
 _RULE = re.compile(r"[-=_:+| ]*[-=_]{3}[-=_:+| ]*")
-_UNIT = re.compile(
-    r"[(\[].*[)\]]|.*[/%°µμ²³Ω$€£].*|[-–]|[kcdmnpuMG]?(?:m|g|s|[lL]|mol|Pa|Hz|eV|[VAWJNKMCF])[23]?"
-    r"|(?i:in(?:ch)?|ft|lbs?|oz|min|sec|h|hr|hour|day|yr|year|deg|ppm|ppb|bar|psi|rpm|mph|bpm|cps"
-    r"|ohm|usd|eur|gbp|dollar|percent|count|unit|met(?:er|re)|gram|second|minute)s?"
-)
+_UNIT = re.compile(rf"[(\[].*[)\]]|.*[/%°µμ²³Ω$€£].*|[-–]|{MEASURE}")
 
 
 @dataclass(frozen=True)
@@ -48,6 +44,8 @@ def find_header(
         _commented_names(heading, body) or heading.cells,
         _skipped_titles(rows[:place]),
     )
+    if header_row and header_row > 1:
+        findings += (_above_the_header(header_row),)
     if body.is_data(heading) and not header_row:
         findings += (_numbers_as_names(heading),)
     if len(below) > 1 and _is_units(below[0], body):
@@ -135,6 +133,11 @@ def _skipped_titles(rows: list[Record]) -> tuple[Finding, ...]:
     message = f"Skipped as a title or comment: {on_lines(row.line for row in rows)}."
     remedy = "If the table starts higher up, set the header row."
     return (Finding("lines_skipped", message, remedy),) if rows else ()
+
+
+def _above_the_header(line: int) -> Finding:
+    message = f"Skipped as above the header row: {on_lines(range(1, line))}."
+    return Finding("lines_skipped", message, "If the table starts higher up, set the header row.")
 
 
 def _units_skipped(row: Record) -> Finding:

@@ -2,11 +2,21 @@
 
 import re
 
-SIGNS = "%$€£¥₹"
+CURRENCIES = "$€£¥₹"
+SIGNS = f"%{CURRENCIES}"
 _SPACES = " \u00a0\u202f\u2009"
 
-UNIT = f"(?P<unit>[{SIGNS}])"
-UNIT_AT_AN_END = f"^([-+−]?)[{SIGNS}][{_SPACES}]*|[{_SPACES}]*[{SIGNS}]$"
+MEASURE = (
+    "[kcdmnpuµμMG]?(?:m|g|s|[lL]|mol|Pa|Hz|eV|[VAWJNKMCFΩ])[23²³]?|°[CF]?"
+    "|(?i:in(?:ch)?|ft|lbs?|oz|min|sec|h|hr|hour|day|yr|year|deg|ppm|ppb|bar|psi|rpm|mph|bpm"
+    "|cps|ohm|usd|eur|gbp|dollar|percent|count|unit|met(?:er|re)|gram|second|minute)s?"
+)
+_SUFFIX = f"[{SIGNS}]|(?:{MEASURE})(?:/(?:{MEASURE}))?"
+HAS_UNIT = f"^[-+−]?[{SIGNS}]|[0-9.][{_SPACES}]*(?:{_SUFFIX})$"
+AROUND_A_NUMBER = (
+    f"(?s)^(?P<sign>[-+−]?)(?P<prefix>[{SIGNS}]?)[{_SPACES}]*(?P<number>.*?)"
+    f"[{_SPACES}]*(?P<suffix>{_SUFFIX}|)$"
+)
 NEGATIVE = r"^\((.*[0-9].*)\)$|^(.*[0-9])-$"
 """As accountants write it: (1.50) or 1.50-"""
 MARKS = {"point": ".", "comma": ","}

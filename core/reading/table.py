@@ -31,6 +31,8 @@ class Column:
     """The cells as typed, in an Arrow array. Not kept where the numbers say it all."""
     decimal: str | None = None
     """The decimal mark, if any cell shows one."""
+    unit: str = ""
+    """What is written beside the numbers, such as %, $ or cm."""
 
     @property
     def strays(self) -> Bools:

@@ -13,9 +13,9 @@ from core.arrays import LARGEST, Bools, Floats, Ints
 from core.reading import spellings
 from core.reading.table import Column, ColumnKind
 
-PERCENT = spellings.SIGNS.index("%") + 1
 MOSTLY = 0.8
 """The share of filled cells that makes a column one of numbers, or of dates."""
+TREATMENTS = 10
 
 
 class Vocabulary:
@@ -32,12 +32,12 @@ class Vocabulary:
         self.is_date: Bools = np.asarray(pc.match_substring_regex(self.cells, spellings.DATE))
 
         bare = pc.replace_substring_regex(self.cells, spellings.NEGATIVE, r"-\1\2")
-        self.units = np.zeros(len(self.cells), dtype=np.intp)
-        if pc.any(pc.match_substring_regex(bare, spellings.UNIT)).as_py():
-            signs = pc.struct_field(pc.extract_regex(bare, spellings.UNIT), "unit")
-            places = pc.index_in(signs, pa.array(list(spellings.SIGNS))).fill_null(-1)
-            self.units = places.to_numpy() + 1
-            bare = pc.replace_substring_regex(bare, spellings.UNIT_AT_AN_END, r"\1")
+        self.units = None
+        if pc.any(pc.match_substring_regex(bare, spellings.HAS_UNIT)).as_py():
+            parts = pc.extract_regex(bare, spellings.AROUND_A_NUMBER)
+            sign, prefix, number, suffix = parts.flatten()
+            self.units = pc.binary_join_element_wise(prefix, suffix, "").dictionary_encode()
+            bare = pc.binary_join_element_wise(sign, number, "")
         self.values = {decimal: _numbers(bare, decimal) for decimal in spellings.MARKS}
         self.is_number = {decimal: ~np.isnan(values) for decimal, values in self.values.items()}
         self.is_ambiguous: Bools = np.abs(self.values["point"] - self.values["comma"]) > 0
@@ -83,21 +83,35 @@ class Spelled:
     def column(self, name: str, cells: Any, mark: str | None, sentinels: list[float]) -> Column:
         words, codes = self.vocabulary, self.codes
         numbers = words.values[mark or "point"][codes]
-        if words.units.any():  # a number with another sign than most cells have is a stray
-            units = words.units[codes]
-            usual = np.bincount(units[~np.isnan(numbers)], minlength=1).argmax()
-            # Among dollars a bare 5 is five dollars; among percentages 0.15 may not be 0.15%.
-            may_be_bare = (units == 0) & ((numbers == 0) | (usual != PERCENT))
-            numbers[(units != usual) & ~may_be_bare] = np.nan
+        unit, in_another_unit = self._unit(numbers)
+        numbers[in_another_unit] = np.nan
         is_numbers = self._mostly(int(np.count_nonzero(~np.isnan(numbers))), words.missing_number)
+        if unit.strip(spellings.SIGNS) and self._is_treatments(numbers):
+            is_numbers = False
         if is_numbers or self._count(words.missing) == len(codes):
             missing = words.missing_number[codes] | np.isin(numbers, sentinels)
             numbers[missing] = np.nan
             text = cells if (np.isnan(numbers) & ~missing).any() else if_labels(cells, numbers)
-            return Column(name, "number", numbers, missing, text, mark)
+            return Column(name, "number", numbers, missing, text, mark, unit)
         is_dates = self._mostly(self._count(words.is_date), words.missing)
         kind: ColumnKind = "date" if is_dates else "text"
-        return Column(name, kind, numbers, self._rows(words.missing), cells)
+        return Column(name, kind, numbers, self._rows(words.missing), cells, unit=unit)
+
+    def _is_treatments(self, numbers: Floats) -> bool:
+        """Whether a word recurs among a few amounts, as `control` does beside 5 mg and 10 mg."""
+        others = self.codes[np.isnan(numbers) & ~self._rows(self.vocabulary.missing_number)]
+        return len(np.unique(others)) < len(others) and len(np.unique(self.codes)) <= TREATMENTS
+
+    def _unit(self, numbers: Floats) -> tuple[str, Bools]:
+        """The unit of most of the numbers, and the rows that have another."""
+        if (units := self.vocabulary.units) is None or np.isnan(numbers).all():
+            return "", np.zeros(len(numbers), np.bool_)
+        kinds = units.indices.to_numpy()[self.codes]
+        usual = np.bincount(kinds[~np.isnan(numbers)]).argmax()
+        unit, is_bare = str(units.dictionary[usual]), kinds == units.dictionary.index("").as_py()
+        # Among dollars a bare 5 is five dollars; among percentages 0.15 may not be 0.15%.
+        may_be_bare = (numbers == 0) | (unit in spellings.CURRENCIES)
+        return unit, (kinds != usual) & ~(is_bare & may_be_bare)
 
 
 def if_labels(cells: Any, numbers: Floats) -> Any:

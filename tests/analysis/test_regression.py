@@ -104,6 +104,7 @@ def test_wrong_outputs_are_pinpointed():
         (b"x,y\n2024-01-01,1\n2024-01-02,2\n", {"x": "x"}, "dates"),
         (b"x,y\n1,NA\nNA,2\n3,NA\nNA,4\n", {"x": "x", "y": "y"}, "No row"),
         (b"x,y\n1,2\n", {}, "constant"),
+        (LINE, {"learning_rate": 1e100}, "cannot be as large"),
         (LINE, {"gamma": 1}, "no setting “gamma”"),
     ],
 )
@@ -123,6 +124,30 @@ def test_a_column_passed_over_as_y_is_named():
 def test_new_rows_follow_the_tables_decimal_mark_where_they_could_mean_either(new):
     result = regress(b"x;y\n900;1,8\n1.250;2,5\n3.500;7\n4.000;8\n", predict=new)
     assert_allclose(result.predictions.values, [3])
+
+
+def rates(*cells):
+    return ("x,y\n" + "".join(f"{cell},{i}\n" for i, cell in enumerate(cells, start=1))).encode()
+
+
+@pytest.mark.parametrize(
+    ("known", "new"),
+    [
+        (["0.1", "0.2", "0.3"], "15%"),
+        (["10%", "20%", "30%"], "0.15"),
+        (["10 cm", "20 cm", "30 cm"], "150 mm"),
+        (["$10", "$20", "$30"], "€15"),
+    ],
+)
+def test_new_rows_on_another_scale_are_refused(known, new):
+    with pytest.raises(InputError, match=r"“x”.*may not be on one scale"):
+        regress(rates(*known), predict=rates(new))
+
+
+@pytest.mark.parametrize(("known", "new"), [("{}%", "15"), ("{}", "15%"), ("{} cm", "15")])
+def test_a_unit_may_be_left_off_in_one_file(known, new):
+    result = regress(rates(*map(known.format, (10, 20, 30))), predict=rates(new))
+    assert_allclose(result.predictions.values, [1.5])
 
 
 def test_an_empty_column_holds_its_place_in_a_file_with_no_header():

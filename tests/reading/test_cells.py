@@ -22,6 +22,9 @@ def column(cells, separator=";", **settings):
         (["1 000,5", "2\u00a0000", "3'000"], [1000.5, 2000, 3000]),
         (["−3", " 4 "], [-3, 4]),
         (["12%", "7.5 %"], [12, 7.5]),
+        (["5.1 cm", "-2cm", "0"], [5.1, -2, 0]),
+        (["0,5 mmol/L", "1,25 mmol/L"], [0.5, 1.25]),
+        (["21 °C", "-3 °C"], [21, -3]),
         (["$1,200.50", "-$3", "($4.00)", "$5-"], [1200.5, -3, -4, -5]),
         (["1", "NA", "", "?", "-", ".", "#DIV/0!", "nan", "Null", "2"], [1, *[np.nan] * 8, 2]),
         (["1"] * 3000 + ["2.6"], [1] * 3000 + [2.6]),
@@ -43,6 +46,18 @@ def test_a_stray_cell_is_not_a_number(stray):
 
 def test_a_bare_number_among_percentages_is_a_stray():
     assert column(["10%", "0.15", "0", "25%", "30%"]).strays.tolist() == [0, 1, 0, 0, 0]
+
+
+@pytest.mark.parametrize(("unit", "other"), [("{} cm", "1.2 m"), ("{} g", "7"), ("${}M", "$300K")])
+def test_a_number_in_another_unit_is_a_stray(unit, other):
+    assert column([*map(unit.format, range(1, 5)), other]).strays.tolist() == [0, 0, 0, 0, 1]
+
+
+@pytest.mark.parametrize(
+    "cells", [["5 mg", "10 mg", "20 mg", "40 mg", "control"], ["1st", "2nd"], ["3A", "3C", "4B"]]
+)
+def test_categories_that_start_with_a_number_stay_text(cells):
+    assert column(cells * 3).kind == "text"
 
 
 def test_fewer_than_four_numbers_in_five_is_text():
@@ -78,6 +93,7 @@ def test_missing_values_can_be_replaced():
         (["01", "1", "1.0", " 1 ", "None"], ("01", "1", "None")),
         (["10", "9", "2.0", "-1"], ("-1", "2", "9", "10")),
         (["0,5", "1,0", "2.000000000000000000e+00"], ("0.5", "1", "2")),
+        (["5 mg", "10 mg"], ("10 mg", "5 mg")),
         (["1.1", "1.10"], ("1.1", "1.10")),
         (["AA", "Aa", "Na", "NA", "-"], ("-", "AA", "Aa", "Na")),
         (["Caf\u00e9", "Cafe\u0301"], ("Café",)),

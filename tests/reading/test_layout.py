@@ -95,6 +95,15 @@ def test_what_is_skipped_is_reported():
     assert table.lines.tolist() == [4, 5, 6]
 
 
+@pytest.mark.parametrize("form", SAME_TABLE)
+def test_pinning_the_guesses_as_a_link_does_changes_nothing(form):
+    guessed = read_table(text := SAME_TABLE[form].encode())
+    layout = guessed.layout
+    pinned = read_table(text, separator=layout.separator, header_row=layout.header_row)
+    assert pinned.frame.equals(guessed.frame)
+    assert set(codes(pinned)) >= set(codes(guessed))
+
+
 def test_lines_are_counted_through_blank_lines_and_multi_line_cells():
     assert read_table(b'v,note\n1,"two\nlines"\n\n2,x\n3,y\n').lines.tolist() == [2, 5, 6]
     assert read_table(b"v,note\n1,x\n\n2,x\n").lines.tolist() == [2, 4]
