@@ -15,8 +15,12 @@ def read_companion(source: Source, main: Table, settings: LayoutSettings) -> Tab
     """It finds its own layout. Where 1.250 could mean two things, it means what `main` does."""
     shared = LayoutSettings(decimal=settings.decimal, missing_values=settings.missing_values)
     table = read(source, shared)
-    saved_alike = table.layout.separator == main.layout.separator and len(main.decimal_marks) == 1
-    if saved_alike and set(table.decimal_marks) - set(main.decimal_marks):
+    saved_alike = table.layout.separator == main.layout.separator or len(table.columns) == 1
+    if (
+        saved_alike
+        and len(main.decimal_marks) == 1
+        and set(table.decimal_marks) - set(main.decimal_marks)
+    ):
         like_main = read(source, shared.changed(decimal=main.decimal_marks[0]))
         table = like_main if _unread(like_main) == _unread(table) else table
     if table.layout.header_row == main.layout.header_row == 0:

@@ -18,6 +18,7 @@ from core.analysis.rows import complete_rows, numbers_and_others, require_rows
 from core.arrays import Floats
 from core.findings import InputError, named, quoted
 from core.reading.roles import usable_numbers, why_unsuitable
+from core.reading.spellings import is_number
 from core.reading.table import Column, Table
 from core.settings.reading import CellSettings
 from core.settings.regression import LineColumns
@@ -42,6 +43,11 @@ def choose_columns(table: Table, chosen: LineColumns) -> tuple[list[Column], Col
     if x is not None and y is not None:
         return x, y
     spare = [column for column in usable_numbers(table) if column not in (*(x or ()), y)]
+    if table.rows <= 3 < len(spare) and _names_run_down(table):
+        raise InputError(
+            f"{table.title} seems to have a row for each variable, and Foldline needs a column.",
+            "Transpose the table, or choose x and y by name.",
+        )
     if len(spare) < (x is None) + (y is None):
         raise _too_few_numbers(table)
     return spare[:1] if x is None else x, y or spare[-1]
@@ -77,20 +83,38 @@ def _prepare(table: Table, chosen: LineColumns, cells: CellSettings) -> LineData
     )
 
 
+def _names_run_down(table: Table) -> bool:
+    has_names_across = table.layout.header_row != 0 and not is_number(table.columns[-1].name)
+    return table.columns[0].kind == "text" and not has_names_across
+
+
 def _passed_over(table: Table, x: list[Column], y: Column) -> list[Column]:
     """Columns with numbers in them that would have been the default x or y, had they been fit."""
     usable, columns = usable_numbers(table), table.columns
     before = columns[: columns.index(x[0])] if x[:1] == usable[:1] else ()
     after = columns[columns.index(y) + 1 :] if [y] == usable[-1:] else ()
-    return [c for c in (*before, *after) if c not in (*x, y) and not np.isnan(c.extremes[0])]
+    return [c for c in (*before, *after) if c not in (*x, y) and _has_numbers(c)]
+
+
+def _has_numbers(column: Column) -> bool:
+    """Be they only in dates, or before a unit that is not known."""
+    return not np.isnan(column.extremes[0]) or column.cell(0)[:1].isdigit()
 
 
 def _too_few_numbers(table: Table) -> InputError:
     texts = [column for column in table.columns if column.kind == "text"]
     nearest = min(texts, key=lambda column: column.strays.sum(), default=None)
+    others = [column for column in table.columns if column.kind != "text"]
+    causes = [f"{quoted(c.name)} is {why}." for c in others if (why := why_unsuitable(table, c))]
+    causes += [
+        f"{quoted(c.name)} is empty, or has formulas with no saved results."
+        for c in table.empty_columns
+    ]
+    causes = [*causes[:3], *([_first_word(table, nearest)] if nearest else [])]
     return InputError(
-        f"A line needs two usable columns of numbers, and {table.title} has fewer."
-        + (f" {_first_word(table, nearest)}" if nearest else ""),
+        " ".join(
+            [f"A line needs two usable columns of numbers, and {table.title} has fewer.", *causes]
+        ),
         "Choose x and y by name, or check how the file was read.",
     )
 

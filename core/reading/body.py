@@ -56,7 +56,10 @@ class Body:
         numbers, words = self.numbers_and_words(row)
         if not words or row.is_comment or (numbers and self.recurs(row)):
             return False
-        if any(is_number(cell) and not cell.isdigit() for cell in row.cells):
+        over_data = (
+            cell for cell, column in zip(row.cells, self.columns, strict=False) if any(column)
+        )
+        if any(is_number(cell) and not cell.isdigit() for cell in over_data):
             return False
         if self.spaced:
             return len(row.cells) == self.width or self.lacks_row_heading(row)

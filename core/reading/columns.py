@@ -13,9 +13,10 @@ from core.arrays import LARGEST, Floats
 from core.findings import Finding, Fix, InputError, quoted
 from core.reading.grid import Grid, is_text
 from core.reading.source import Source
+from core.reading.spelled import Spelled, if_labels
 from core.reading.table import Column, Layout
 from core.reading.threads import in_threads
-from core.reading.vocabulary import Spelled, Vocabulary, if_labels, joined
+from core.reading.vocabulary import Vocabulary, joined
 from core.settings.reading import LayoutSettings
 
 T = TypeVar("T")
@@ -30,7 +31,8 @@ def type_columns(
     columns = _in_batches(_typed_columns, grid, typed, settings)
     marks = {column.decimal for column in columns.values()}
     plain = {}
-    if "comma" not in {settings.decimal, *marks}:
+    may_be_european = layout.separator == "semicolon" and "point" not in {settings.decimal, *marks}
+    if "comma" not in {settings.decimal, *marks} and not may_be_european:
         plain = _in_batches(_plain_columns, grid, written, settings)
     spelled = _in_batches(_spelled_columns, grid, [i for i in written if i not in plain], settings)
     marks |= {column.shown_mark for column in spelled.values()}
@@ -44,7 +46,10 @@ def type_columns(
     for i, spelling in spelled.items():
         name, mark = grid.names[i], settings.decimal or spelling.shown_mark
         if mark is None and (example := spelling.ambiguous_cell):
-            mark = _guess_mark(source, name, example, marks - {None}, layout)
+            if may_be_european and not marks - {None} and spelling.passes_a_thousand:
+                mark = "comma" if "." in example else "point"
+            else:
+                mark = _guess_mark(source, name, example, marks - {None}, layout)
             if ("," if mark == "point" else ".") in example:
                 findings.append(_read_as_thousands(name, example, mark))
         columns[i] = spelling.column(name, grid.columns[i], mark, settings.missing_numbers)

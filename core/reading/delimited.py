@@ -37,9 +37,9 @@ def read_delimited(source: Source, text: bytes, settings: LayoutSettings) -> Tab
     if not rows:
         raise no_rows_from(source, first_line)
 
-    if spaced := separator == "whitespace":
+    if separator == "whitespace":
         rows = with_names_rejoined(rows, head)
-    header = find_header(rows, settings.header_row, settings.missing_values, spaced)
+    header = find_header(rows, settings.header_row, settings.missing_values, separator)
     limits.check_table(source.title, 1, len(header.names))
     sample = [row.cells for row in rows if row.line >= header.first_data_line]
     parser = Parser.suiting(sample, len(header.names), separator, settings.decimal)

@@ -6,6 +6,7 @@ Each reader is imported when needed: an assignment's file must not wait for Arro
 import re
 from typing import Any
 
+from core.findings import InputError
 from core.reading.assignment import is_assignment, read_assignment
 from core.reading.source import Readable, Source, as_utf8, empty, open_source, unpacked
 from core.reading.table import Table
@@ -13,6 +14,10 @@ from core.settings.reading import LayoutSettings
 
 _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _PARQUET = b"PAR1\x15"
+_MARKUP = re.compile(
+    rb'\s*+(?:(?P<JSON>\[\s*[\[{]|\{\s*")|(?P<HTML><(?:!doctype|html|table))|(?P<XML><\?xml))',
+    re.IGNORECASE,
+)
 _ARFF = re.compile(rb"(?:\s*%[^\r\n]*[\r\n])*+\s*@relation\b", re.IGNORECASE)
 
 
@@ -34,6 +39,11 @@ def read(source: Source, settings: LayoutSettings) -> Table:
 
         return read_parquet(source, settings)
     text = as_utf8(source)
+    if markup := _MARKUP.match(text):
+        raise InputError(
+            f"{source.title} is {markup.lastgroup}, which Foldline does not read.",
+            "Save the table as CSV, or open it in a spreadsheet program and save it as a workbook.",
+        )
     if is_assignment(text):
         return read_assignment(source, text).table(settings)
     if _ARFF.match(text):

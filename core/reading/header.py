@@ -12,6 +12,7 @@ from core.reading.records import Record
 from core.reading.spellings import MEASURE, is_number
 
 _RULE = re.compile(r"[-=_:+| ]*[-=_]{3}[-=_:+| ]*")
+_WHOLE = re.compile(r"-?\d+")
 _UNIT = re.compile(rf"[(\[].*[)\]]|.*[/%°µμ²³Ω$€£].*|[-–]|{MEASURE}")
 
 
@@ -26,11 +27,11 @@ class Header:
 
 
 def find_header(
-    rows: list[Record], header_row: int | None, missing: Collection[str], spaced: bool = False
+    rows: list[Record], header_row: int | None, missing: Collection[str], separator: str = ""
 ) -> Header:
     """Given a `header_row`, `rows` must start at it."""
     rows = [row for row in rows if not _RULE.fullmatch("".join(row.cells))] or rows
-    body = Body(rows, missing, spaced)
+    body = Body(rows, missing, spaced=separator == "whitespace")
     place = 0 if header_row else _guess(rows, body)
     if place is None or header_row == 0:
         start = next((i for i, row in enumerate(rows) if not body.is_title(row)), 0)
@@ -48,13 +49,15 @@ def find_header(
         findings += (_above_the_header(header_row),)
     if body.is_data(heading) and not header_row:
         findings += (_numbers_as_names(heading),)
-    if len(below) > 1 and _is_units(below[0], body):
+    while len(below) > 1 and _is_units(below[0], body):
         findings += (_units_skipped(below.pop(0)),)
     width = body.width
     if any(len(row.cells) == len(names) for row in below):
         width = len(names)  # the header and a row agree, so longer rows are the faulty ones
     elif body.lacks_row_heading(heading):
         names, findings = ["", *names], (*findings, _row_names(heading))
+    elif separator == "comma" and all(_WHOLE.fullmatch(c) for row in below for c in row.cells):
+        width = len(names)  # decimal commas have been split, and the rows will be refused
     width = max([width, *(i + 1 for i, name in enumerate(names) if name)])
     first_data_line = below[0].line if below else rows[-1].line + 1
     return Header((names + [""] * width)[:width], heading.line, first_data_line, findings)
@@ -76,7 +79,9 @@ def _guess(rows: list[Record], body: Body) -> int | None:
 
     best = max(candidates, key=merit)
     if best - 1 in candidates and _heads(rows[best - 1], rows[best], body):
-        return best - 1
+        best -= 1
+        if best - 1 in candidates and _looks_like_units(rows[best], body):
+            best -= 1
     return best
 
 
@@ -93,10 +98,12 @@ def _heads(upper: Record, lower: Record, body: Body) -> bool:
 
 
 def _first_data(rows: list[Record], body: Body) -> int:
-    """The first full row of numbers, after any block of `key, value` lines set off by a gap."""
-    after = 0
+    """The first full row of numbers, after any constants that a gap sets off from the table."""
+    after = rows_of_data = 0
     for i, (row, following) in enumerate(pairwise(rows[:50])):
-        if is_number(row.cells[0]) or row.filled > 2 or body.recurs(row):
+        is_key_and_value = not is_number(row.cells[0]) and row.filled <= 2 and not body.recurs(row)
+        rows_of_data += not is_key_and_value and body.is_data(row)
+        if rows_of_data > 1 or following.cells == rows[0].cells:
             break
         if following.line > row.line + 1 and body.could_be_names(following):
             after = i + 1
@@ -117,7 +124,8 @@ def _is_units(row: Record, body: Body) -> bool:
     cells = body.in_number_columns(row)
     if any(re.search(r"^[<>~]|^-?\d", cell) and "/" not in cell for cell in cells):
         return False
-    return _looks_like_units(row, body) or row.filled == sum(map(bool, cells))
+    names_each = 1 < len(cells) == words == len(set(cells)) and not body.recurs(row)
+    return names_each or _looks_like_units(row, body) or row.filled == sum(map(bool, cells))
 
 
 def _commented_names(row: Record, body: Body) -> list[str] | None:

@@ -7,7 +7,10 @@ from core.reading.body import Body
 from core.reading.records import Record
 from core.reading.spellings import is_number
 
-_ROW_HEADING = re.compile(r"id|name|sample|class|label|target|species|group|type", re.IGNORECASE)
+_ROW_HEADING = re.compile(
+    r"id|name|sample|class|label|target|species|group|type|strain|subject|treatment|condition",
+    re.IGNORECASE,
+)
 _YEAR = re.compile(r"(19|20)\d\d")
 _NEAR_A_YEAR = re.compile(r"[12]\d{3}\b")
 
@@ -15,6 +18,8 @@ _NEAR_A_YEAR = re.compile(r"[12]\d{3}\b")
 def is_numbered_header(first: Record, below: list[Record], body: Body) -> bool:
     if len(below) < 2 or body.recurs(first):
         return False
+    if _starts_with_a_name(first, body) or _counts_from_zero(first, below):
+        return True
     years = all(map(_YEAR.fullmatch, body.in_number_columns(first)))
     if years and not any(
         _NEAR_A_YEAR.match(c) for row in below for c in body.in_number_columns(row)
@@ -28,6 +33,20 @@ def is_numbered_header(first: Record, below: list[Record], body: Body) -> bool:
         return True
     enough = len(steps) >= (2 if words else 4) or first.cells[:3] == ["0", "1", "2"]
     return enough and _is_even(steps) and not any(_is_even(_steps(row)) for row in below[:3])
+
+
+def _starts_with_a_name(row: Record, body: Body) -> bool:
+    """As `Time, 10, 20, 50` does, over a column of numbers."""
+    _, words = body.numbers_and_words(Record(row.line, row.cells[:1]))
+    return bool(words and re.match(r"[^\W\d]{2}|[^\W\d]\b", row.cells[0]))
+
+
+def _counts_from_zero(row: Record, below: list[Record]) -> bool:
+    """As pandas names columns. A bare `0, 1` is a point if what follows could continue it."""
+    if row.cells != ["0", "1"]:
+        return row.cells[:3] == ["", "0", "1"] and all(other.cells[0] for other in below)
+    x = Record(row.line, [other.cells[0] for other in (row, *below[:3])])
+    return not _is_even(_steps(x)) and all("." in cell for other in below for cell in other.cells)
 
 
 def _steps(row: Record) -> list[float]:

@@ -1,5 +1,6 @@
 """Parquet files."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,7 @@ def read_parquet(source: Source, settings: LayoutSettings) -> Table:
         table = parquet.ParquetFile(pa.BufferReader(source.data), read_dictionary=flat).read()
         table.validate(full=True)
         limits.check_unpacked(source.title, sum(map(_text_size, table.columns)))
+        table = _index_first(table)
         cells = list(zip(table.column_names, map(_cells, table.columns), strict=True))
     except (pa.ArrowException, OSError, UnicodeDecodeError):
         raise damaged(source, "Parquet file") from None
@@ -39,6 +41,18 @@ def read_parquet(source: Source, settings: LayoutSettings) -> Table:
     columns = [column for _, column in cells if column is not None]
     grid = Grid(names, columns, np.arange(table.num_rows) + 1)
     return table_of(source, grid, Layout("Parquet"), settings, findings)
+
+
+def _index_first(table: pa.Table) -> pa.Table:
+    """pandas stores its index last, or as the ends of a range; in a CSV file it comes first."""
+    with suppress(ValueError, LookupError, TypeError):  # the data stands without pandas's notes
+        for index in reversed(table.schema.pandas_metadata["index_columns"]):
+            if isinstance(index, str):
+                table = table.drop_columns(index).add_column(0, index, table[index])
+            elif index["name"]:
+                numbers = range(index["start"], index["stop"], index["step"])[: table.num_rows]
+                table = table.add_column(0, str(index["name"]), [numbers])
+    return table
 
 
 def _text_size(column: Any) -> int:

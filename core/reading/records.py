@@ -12,7 +12,7 @@ from core.reading.spellings import is_number
 from core.settings.reading import SEPARATORS
 
 _WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
-_UNSPLIT = re.compile(r"[\t;|]|,(?! )|^[-\d.]+\s+[-\d.]+$|\d, [-\d]")
+_UNSPLIT = re.compile(r"[\t;|]|,(?! )|^[-\d.]+(\s+[-\d.?]+)+$|\d, [-\d]")
 """Signs that a cell is really several."""
 
 
@@ -96,7 +96,16 @@ def guess_separator(lines: list[str]) -> str:
         return "tab"  # so that a decimal comma does not split it
     merits = {name: _merit(lines, name) for name in SEPARATORS}
     best = max(merits, key=merits.__getitem__)
+    if best == "tab" and merits["whitespace"] == merits["tab"] > 0 and _tabs_only_align(filled):
+        return "whitespace"
     return best if merits[best] else "comma"
+
+
+def _tabs_only_align(lines: list[str]) -> bool:
+    """Whether the fullest lines have their cells after different numbers of tabs."""
+    places = {tuple(i for i, cell in enumerate(line.split("\t")) if cell) for line in lines}
+    fullest = max(map(len, places))
+    return sum(len(each) == fullest for each in places) > 1
 
 
 def _merit(lines: list[str], separator: str) -> float:
@@ -120,4 +129,5 @@ def _merit(lines: list[str], separator: str) -> float:
             return 0.0
         unsplit += sum(cell.endswith(",") for cell in cells) + len(cells) // 1000
         misfits += sum(len(row.cells) < width for row in body)
+        misfits += sum(is_number(row.cells[0]) for row in rows[: even[0]])
     return float((1 - 0.99 * unsplit / len(cells)) / (1 + 4 * misfits / len(body)))

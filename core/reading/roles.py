@@ -6,6 +6,7 @@ from collections.abc import Container
 import numpy as np
 
 from core import limits
+from core.arrays import Floats
 from core.reading.table import Column, Table
 
 _LABEL_NAME = re.compile(r"(class|label|target|species|diagnosis|outcome)(e?s)?", re.IGNORECASE)
@@ -14,8 +15,15 @@ _IDENTIFIER_NAME = re.compile(
     r"(?i:(.*[ _.-])?(id|uuid)|id[ _.-].*|row([ _.]?(names?|number|no))?|unnamed: \d+|#"
     r"|__index_level_\d+__)|.*[a-z](Id|ID)"
 )
-_COUNTER_NAME = re.compile(r"c1|x|\.\.\.1|index|idx|no\.?|nr\.?|obs|sample|case", re.IGNORECASE)
-_TIME_NAME = re.compile(r"year|month|week|day|hour|time|t|age|dose", re.IGNORECASE)
+_COUNTER_NAME = re.compile(
+    r"c1|x|\.\.\.1|index|idx|(\w+ )?(no|nr)\.?|obs|sample|case|subject|patient|participant",
+    re.IGNORECASE,
+)
+_MEASURED_NAME = re.compile(
+    r"year|month|week|day|hour|time|t|age|dose|ph|wavelength|conc(entration)?|temp(erature)?"
+    r"|.+[(\[].+[)\]]",
+    re.IGNORECASE,
+)
 _SAMPLE_ROWS = 5000
 
 
@@ -27,6 +35,8 @@ def why_unsuitable(table: Table, column: Column) -> str | None:
         return "a date or time"
     if _IDENTIFIER_NAME.fullmatch(column.name):
         return "an identifier"
+    if column.name in table.unnamed and (why := _why_unnamed(table, column)):
+        return why
     if column.kind == "number":
         if column.extremes[0] == column.extremes[1]:
             return "constant"
@@ -57,13 +67,32 @@ def usable_numbers(table: Table) -> list[Column]:
     return usable if len(usable) >= 2 or len(numbers) != 2 else numbers
 
 
+def _why_unnamed(table: Table, column: Column) -> str | None:
+    """R and pandas put row numbers under a blank name; people jot results beside their table."""
+    if column is table.columns[0]:
+        return "a row number" if _is_an_index(column.numbers) else None
+    if column.present == table.rows:
+        return None
+    place, places = table.columns.index(column), table.layout.places
+    return "a note beside the table" if places[place] - places[0] > place else None
+
+
+def _is_an_index(numbers: Floats) -> bool:
+    """Shuffled, or with many gaps from filtering, unlike the years or doses that head rows."""
+    steps = np.diff(numbers)
+    if not len(steps) or (numbers % 1 != 0).any():
+        return False
+    filtered = len(steps) > 30 and 0 < steps.min() < steps.max()
+    return bool(filtered or steps.min() < 0 < steps.max())
+
+
 def _counts_rows(column: Column) -> bool:
     """Whether the numbers are a run of integers, or rise with gaps under a counter's name."""
     (low, high), numbers = column.extremes, column.numbers
     run = high - low == len(numbers) - 1 and len(numbers) >= (3 if low in (0, 1) else 10)
     named = bool(_COUNTER_NAME.fullmatch(column.name)) and len(numbers) >= 10
-    is_time = _TIME_NAME.fullmatch(column.name) or 1800 < low < high < 2100
-    if not (run or named) or is_time or (numbers % 1 != 0).any():
+    is_measured = _MEASURED_NAME.fullmatch(column.name) or 1800 < low < high < 2100
+    if not (run or named) or is_measured or (numbers % 1 != 0).any():
         return False
     if run:
         return len(np.unique(numbers)) == len(numbers) and (

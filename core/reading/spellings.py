@@ -2,8 +2,8 @@
 
 import re
 
-CURRENCIES = "$€£¥₹"
-SIGNS = f"%{CURRENCIES}"
+CURRENCY = r"[A-Z]{0,2}[$€£¥₹₽₺₩₪฿₫₴₦₱]|(?:kr|Rs)[.]?|zł|Kč|CHF|EUR|GBP|USD"
+_SIGN = f"%|{CURRENCY}"
 _SPACES = " \u00a0\u202f\u2009"
 
 MEASURE = (
@@ -11,14 +11,16 @@ MEASURE = (
     "|(?i:in(?:ch)?|ft|lbs?|oz|min|sec|h|hr|hour|day|yr|year|deg|ppm|ppb|bar|psi|rpm|mph|bpm"
     "|cps|ohm|usd|eur|gbp|dollar|percent|count|unit|met(?:er|re)|gram|second|minute)s?"
 )
-_SUFFIX = f"[{SIGNS}]|(?:{MEASURE})(?:/(?:{MEASURE}))?"
-HAS_UNIT = f"^[-+−]?[{SIGNS}]|[0-9.][{_SPACES}]*(?:{_SUFFIX})$"
+_SUFFIX = f"{_SIGN}|(?:{MEASURE})(?:/(?:{MEASURE}))?"
+HAS_UNIT = f"^[-+−]?(?:{_SIGN})[{_SPACES}]*[-0-9.]|[0-9.][{_SPACES}]*(?:{_SUFFIX})$"
 AROUND_A_NUMBER = (
-    f"(?s)^(?P<sign>[-+−]?)(?P<prefix>[{SIGNS}]?)[{_SPACES}]*(?P<number>.*?)"
+    f"(?s)^(?P<sign>[-+−]?)(?P<prefix>{_SIGN}|)[{_SPACES}]*(?P<number>.*?)"
     f"[{_SPACES}]*(?P<suffix>{_SUFFIX}|)$"
 )
-NEGATIVE = r"^\((.*[0-9].*)\)$|^(.*[0-9])-$"
-"""As accountants write it: (1.50) or 1.50-"""
+NEGATIVE = rf"^((?:{CURRENCY})?) *\((.*[0-9].*)\)$|^(.*[0-9])-$", r"-\1\2\3"
+ZERO = f"^({CURRENCY}) *-$|^- *({CURRENCY})$", r"0\1\2"
+"""As accountants write them, $ (1.50), 1.50- and $ -, and how to put them plainly."""
+SPREADSHEET_ERROR = r"^(?:#[¡¿]?[A-ZÉÜ/0]+[!?]|#N/?[A-Z]|Err:[0-9]{3})$"
 MARKS = {"point": ".", "comma": ","}
 GROUPERS = {"point": f"[,'’{_SPACES}]", "comma": f"[.'’{_SPACES}]"}
 
@@ -40,14 +42,11 @@ _TIME = "[0-9]{1,2}:[0-9]{2}(?::[0-9]{2}(?:[.,][0-9]+)?)? ?(?:[ap]m|z|utc|[-+][0
 DATE = f"(?i)^(?:(?:{_DAY})(?:[t ]{_TIME})?|{_TIME})$"
 
 _ANY_NUMBER = re.compile(
-    f"(?:[-+−]?[{SIGNS}][{_SPACES}]*)?(?:{number_pattern('point')}|{number_pattern('comma')})"
-    f"(?:[{_SPACES}]*[{SIGNS}])?"
+    f"(?:[-+−]?(?:{_SIGN})[{_SPACES}]*)?(?:{number_pattern('point')}|{number_pattern('comma')})"
+    f"(?:[{_SPACES}]*(?:{_SIGN}))?"
 )
 
 
 def is_number(cell: str) -> bool:
     """Whether a trimmed cell is a number under either decimal mark."""
-    return (
-        _ANY_NUMBER.fullmatch(re.sub(NEGATIVE, r"-\1\2", cell) if cell[-1:] in ")-" else cell)
-        is not None
-    )
+    return _ANY_NUMBER.fullmatch(re.sub(*NEGATIVE, cell) if cell[-1:] in ")-" else cell) is not None

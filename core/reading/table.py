@@ -100,6 +100,8 @@ class Table:
     """Those with a name and no cells. They are found by name, and otherwise skipped."""
     parameters: Mapping[str, object] | None = None
     """For an assignment's data file, the settings that it holds, if any."""
+    unnamed: frozenset[str] = frozenset()
+    """The columns over which the header is blank."""
 
     @property
     def title(self) -> str:
@@ -133,12 +135,12 @@ class Table:
                 "Spell it exactly.",
             )
         close = [self._by_name[k][0].name for k in get_close_matches(_folded(name), self._by_name)]
-        raise InputError(
-            f"{self.title} has no column {quoted(name)}.",
-            f"The closest: {named(close)}."
-            if close
-            else f"Its columns: {named(column.name for column in self.columns)}.",
-        )
+        remedy = f"Its columns: {named(column.name for column in self.columns)}."
+        if self.layout.header_row == 0:
+            remedy += " They are numbered because it has no header; add one to name them."
+        elif close:
+            remedy = f"The closest: {named(close)}."
+        raise InputError(f"{self.title} has no column {quoted(name)}.", remedy)
 
     @cached_property
     def _by_name(self) -> dict[str, list[Column]]:

@@ -1,6 +1,5 @@
 """From a grid to a table: drop what is not data, name the columns, and type them."""
 
-import re
 from dataclasses import replace
 from typing import Any
 
@@ -12,19 +11,10 @@ from core.arrays import Bools, Ints
 from core.findings import Finding, InputError, on_lines
 from core.reading.columns import type_columns
 from core.reading.grid import Grid, is_text
-from core.reading.records import Record
+from core.reading.notes import notes_in
 from core.reading.source import Source, empty
-from core.reading.spellings import is_number
 from core.reading.table import Layout, Table
 from core.settings.reading import LayoutSettings
-
-_SUMMARY = re.compile(r"((grand |sub)?totals?|sum|mean|average|avg\.?):?", re.IGNORECASE)
-_STATISTIC = re.compile(
-    r"(s\.?[de]\.?|sem|std?\.? ?(dev|err)?\w*\.?|standard \w+|var(iance)?|n|count|median"
-    r"|min(imum)?|max(imum)?|range):?",
-    re.IGNORECASE,
-)
-"""Could be a label, and so counts as a summary only beside a total or a mean."""
 
 
 def table_of(
@@ -37,7 +27,7 @@ def table_of(
     if not grid.columns or not len(grid.lines):
         raise empty(source)
     blank = _blank_rows(grid.columns)
-    notes = np.zeros_like(blank) if layout.header_row is None else _notes(grid, blank)
+    notes = np.zeros_like(blank) if layout.header_row is None else notes_in(grid, blank)
     keep = ~(blank | notes)
     if not keep.any():
         raise empty(source)
@@ -48,15 +38,19 @@ def table_of(
 
     cells = _kept(grid.columns, keep)
     is_empty = [_is_empty(column) for column in cells]
-    grid = replace(grid, names=_unique_names(grid.names, is_empty), columns=cells)
+    names = _unique_names(grid.names, is_empty)
+    unnamed = {name for name, given in zip(names, grid.names, strict=True) if not given.strip()}
+    places = tuple(i for i, blank in enumerate(is_empty) if not blank)
+    grid = replace(grid, names=names, columns=cells)
     columns, guesses = type_columns(source, grid, layout, settings)
     return Table(
         source.name,
-        tuple(column for column, blank in zip(columns, is_empty, strict=True) if not blank),
+        tuple(columns[place] for place in places),
         grid.lines if keep.all() else grid.lines[keep],
-        replace(layout, places=tuple(i for i, blank in enumerate(is_empty) if not blank)),
+        replace(layout, places=places),
         findings + guesses,
         tuple(c for c, blank in zip(columns, is_empty, strict=True) if blank and c.name),
+        unnamed=frozenset(unnamed if layout.header_row else ()),
     )
 
 
@@ -88,42 +82,6 @@ def _blank_rows(columns: list[Any]) -> Bools:
             break
         blank[rows] = _is_blank(column.take(rows))
     return blank
-
-
-def _notes(grid: Grid, blank: Bools) -> Bools:
-    """Comments and repeats of the header anywhere, and notes and totals at the foot."""
-    notes, first = np.zeros_like(blank), grid.columns[0]
-    if is_text(first):
-        suspect = pc.or_(pc.starts_with(first, "#"), pc.equal(first, grid.names[0]))
-        suspects = np.flatnonzero(suspect.fill_null(False)).tolist()
-        for row in suspects if len(suspects) <= min(len(blank) / 2, 10_000) else ():
-            cells = _cells(grid, row)
-            notes[row] = cells == grid.names[: len(cells)] or Record(0, cells).is_comment
-    rows = np.flatnonzero(~(blank | notes))
-    foot = [Record(int(grid.lines[row]), _cells(grid, row)) for row in rows[-20:]]
-    while len(foot) > 2 and _is_footer(foot.pop(), foot):
-        notes[rows[-1]], rows = True, rows[:-1]
-    return notes
-
-
-def _cells(grid: Grid, row: int) -> list[str]:
-    values = (column[int(row)].as_py() for column in grid.columns[:50])
-    return ["" if value is None else str(value).strip() for value in values]
-
-
-def _is_footer(row: Record, above: list[Record]) -> bool:
-    place, text = next(((i, cell) for i, cell in enumerate(row.cells) if cell), (0, ""))
-    column = [other.cells[place] for other in above]
-    if not text or is_number(text) or text in column or len(row.cells) == 1:
-        return False
-    if _SUMMARY.fullmatch(text):
-        return True
-    if _STATISTIC.fullmatch(text) and any(map(_SUMMARY.fullmatch, column[-6:])):
-        return True
-    if row.filled > max(other.filled for other in above) / 2 or any(map(is_number, row.cells)):
-        return False
-    is_prose = re.search(r":|\S+ \S+ \S|^[-=_*]{3}", text)
-    return bool(is_prose) or is_number(column[0]) or row.line > above[-1].line + 1
 
 
 def _unique_names(names: list[str], is_empty: list[bool]) -> list[str]:

@@ -104,6 +104,9 @@ def test_wrong_outputs_are_pinpointed():
         (b"x,y\n2024-01-01,1\n2024-01-02,2\n", {"x": "x"}, "dates"),
         (b"x,y\n1,NA\nNA,2\n3,NA\nNA,4\n", {"x": "x", "y": "y"}, "No row"),
         (b"x,y\n1,2\n", {}, "constant"),
+        (b"x,1.5,2.5,3.5,4.5\ny,3.1,5.2,6.9,9.1\n", {}, "a row for each variable"),
+        (b"t,y,z\n0:01,1.5,\n0:02,2.5,\n", {}, "“t” is a date or time. “z” is empty"),
+        (LINE, {"predict": b"2\n4\n"}, "has no header"),
         (LINE, {"learning_rate": 1e100}, "cannot be as large"),
         (LINE, {"gamma": 1}, "no setting “gamma”"),
     ],
@@ -120,7 +123,14 @@ def test_a_column_passed_over_as_y_is_named():
     )
 
 
-@pytest.mark.parametrize("new", [b"id;x\na;1.500\n", b"id,x\na,1500.0\n", b"id;x\na;1500,0\n"])
+def test_a_time_passed_over_as_x_is_named():
+    result = regress(b"t,u,v\n0:01,1.5,2\n0:02,2.5,3\n0:03,3,7\n")
+    assert "“t”" in result.findings[codes(result).index("column_left_out")].message
+
+
+@pytest.mark.parametrize(
+    "new", [b"x\n1.500\n", b"id;x\na;1.500\n", b"id,x\na,1500.0\n", b"id;x\na;1500,0\n"]
+)
 def test_new_rows_follow_the_tables_decimal_mark_where_they_could_mean_either(new):
     result = regress(b"x;y\n900;1,8\n1.250;2,5\n3.500;7\n4.000;8\n", predict=new)
     assert_allclose(result.predictions.values, [3])

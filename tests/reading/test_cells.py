@@ -26,6 +26,11 @@ def column(cells, separator=";", **settings):
         (["0,5 mmol/L", "1,25 mmol/L"], [0.5, 1.25]),
         (["21 °C", "-3 °C"], [21, -3]),
         (["$1,200.50", "-$3", "($4.00)", "$5-"], [1200.5, -3, -4, -5]),
+        ([" $ 1.20 ", " $ (3.20)", " $ -   "], [1.2, -3.2, 0]),
+        (["3,1 kr", "1.200,5 kr"], [3.1, 1200.5]),
+        (["1,5", "#NV", "#WERT!", "#¡DIV/0!", "Err:502", "2"], [1.5, *[np.nan] * 4, 2]),
+        (["650", "870", "1.100", "1.320"], [650, 870, 1100, 1320]),
+        (["1", "2", "1.125", "2.375"], [1, 2, 1.125, 2.375]),
         (["1", "NA", "", "?", "-", ".", "#DIV/0!", "nan", "Null", "2"], [1, *[np.nan] * 8, 2]),
         (["1"] * 3000 + ["2.6"], [1] * 3000 + [2.6]),
         (["1.250"] * 3000 + ["2,5"], [1250] * 3000 + [2.5]),
@@ -136,3 +141,26 @@ def test_default_roles():
         csv(blob_frame().assign(sex=["f", "m"] * 30).rename(columns={"kind": "species_name"}))
     )
     assert default_label(similar).name == "species_name"
+
+
+@pytest.mark.parametrize(
+    ("name", "numbers", "why"),
+    [
+        ("", [14, 3, 27, 9], "a row number"),
+        ("", [0, 1, 0, 1], "a row number"),
+        ("", [n * n for n in range(40)], "a row number"),
+        ("", [5, 10, 20, 50], None),
+        ("", [1.5, 0.5, 2, 1], None),
+        ("Mass (g)", [1, 2, 3, 4], None),
+        ("Trial", [1, 2, 3, 4], "a row number"),
+    ],
+)
+def test_whether_the_first_column_is_a_row_number(name, numbers, why):
+    rows = "".join(f"{number},{i}.5,{i % 3}.25\n" for i, number in enumerate(numbers))
+    table = read_table(f"{name},x,y\n{rows}".encode())
+    assert why_unsuitable(table, table.columns[0]) == why
+
+
+def test_a_result_jotted_beside_the_table_is_no_feature():
+    table = read_table(b"x,y,,,\n1,3,,slope,2\n2,5,,intercept,1\n3,7,,,\n")
+    assert why_unsuitable(table, table.columns[-1]) == "a note beside the table"

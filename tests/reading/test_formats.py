@@ -156,6 +156,14 @@ def test_parquet_types():
     assert "“parts”" in table.findings[0].message
 
 
+@pytest.mark.parametrize("x", [[0.5, 1.5, 4], [2, 4, 6]])
+def test_an_index_comes_first_in_parquet_as_in_csv(x):
+    frame = pd.DataFrame({"x": x, "y": [1.5, 2.5, 3.5]}).set_index("x")
+    assert_frame_equal(
+        *(read_table(f).frame for f in (frame.to_parquet(), frame.to_csv().encode()))
+    )
+
+
 def test_arff():
     text = (
         "% about\n@RELATION r\n@attribute 'leaf size' real\n@attribute grade {1,2}\n"
