@@ -48,7 +48,8 @@ def side_by_side(*frames: pd.DataFrame) -> pd.DataFrame:
 
 def _range(column: Column) -> str:
     if column.kind == "number":
-        return " to ".join(number(end, 6) for end in column.extremes)
+        ends = " to ".join(number(end, 6) for end in column.extremes)
+        return f"{ends} {column.unit}".strip()
     if column.kind == "date" or column.has_many_values:
         return f"{column.cell(int(column.missing.argmin()))[:40]}, …"
     levels = column.labels.levels

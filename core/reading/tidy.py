@@ -33,7 +33,8 @@ def table_of(
         raise empty(source)
     if notes.any():
         message = f"Skipped as a note, a total or a repeated header: {on_lines(grid.lines[notes])}."
-        findings += (Finding("lines_skipped", message, "If that is data, reword its first cell."),)
+        remedy = "If that is data, reword its label, and leave no blank line above it."
+        findings += (Finding("lines_skipped", message, remedy),)
     findings += _short_rows(source, np.setdiff1d(grid.short_lines, grid.lines[~keep]), layout)
 
     cells = _kept(grid.columns, keep)
