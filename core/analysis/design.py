@@ -139,7 +139,7 @@ def numbers_read_as_text(columns: Sequence[Column]) -> tuple[Finding, ...]:
     return tuple(
         Finding(
             "read_as_text",
-            f"{quoted(column.name)} is read as text, not numbers: more than one in five of its "
+            f"{quoted(column.name)} is read as text, not numbers: too many of its "
             f"cells are words, such as {quoted(column.cell(int(column.strays.argmax())))}.",
             "If those words mean “no value”, add them to the missing values.",
             serious=True,

@@ -18,7 +18,6 @@ from core.analysis.rows import complete_rows, numbers_and_others, require_rows
 from core.arrays import Floats
 from core.findings import InputError, named, quoted
 from core.reading.roles import usable_numbers, why_unsuitable
-from core.reading.spellings import is_number
 from core.reading.table import Column, Table
 from core.settings.reading import CellSettings
 from core.settings.regression import LineColumns
@@ -43,7 +42,8 @@ def choose_columns(table: Table, chosen: LineColumns) -> tuple[list[Column], Col
     if x is not None and y is not None:
         return x, y
     spare = [column for column in usable_numbers(table) if column not in (*(x or ()), y)]
-    if table.rows <= 3 < len(spare) and _names_run_down(table):
+    names_run_down = table.layout.header_row == 0 and table.columns[0].kind == "text"
+    if names_run_down and table.rows <= 3 < len(spare):
         raise InputError(
             f"{table.title} seems to have a row for each variable, and Foldline needs a column.",
             "Transpose the table, or choose x and y by name.",
@@ -81,11 +81,6 @@ def _prepare(table: Table, chosen: LineColumns, cells: CellSettings) -> LineData
         design(table, tuple(filter(None, features.values())), rows, findings),
         y.numbers[rows],
     )
-
-
-def _names_run_down(table: Table) -> bool:
-    has_names_across = table.layout.header_row != 0 and not is_number(table.columns[-1].name)
-    return table.columns[0].kind == "text" and not has_names_across
 
 
 def _passed_over(table: Table, x: list[Column], y: Column) -> list[Column]:

@@ -1,5 +1,6 @@
 """What a file's rows of data look like, so that other lines can be told from them."""
 
+import re
 from collections import Counter
 from collections.abc import Collection
 
@@ -7,6 +8,10 @@ from core.reading.records import Record, usual_width
 from core.reading.spellings import is_number
 
 SAMPLE_CELLS = 40_000
+
+_FIRST_NAME = re.compile(r"(?!inf$)[^\W\d]", re.IGNORECASE)
+_NAME = re.compile(r"[^\W\d]{4}")
+"""Too long for a cell such as ND or inf."""
 
 
 class Body:
@@ -40,6 +45,15 @@ class Body:
         seen = [cells[row.cells[i]] for i, cells in self._texts.items() if i < len(row.cells)]
         return sum(count > 1 for count in seen) > len(seen) / 2
 
+    def has_a_name(self, row: Record) -> bool:
+        """Whether a word stands over a column of numbers, as in `Time, 0.5, 1.0`."""
+        cells = enumerate(row.cells[: self.width])
+        words = ((i, cell) for i, cell in cells if (_NAME if i else _FIRST_NAME).match(cell))
+        return any(
+            self.numeric[i] and word not in self.columns[i] and word.casefold() not in self._missing
+            for i, word in words
+        )
+
     def is_full(self, row: Record) -> bool:
         return row.filled > self.filled / 2 and not row.is_comment
 
@@ -60,7 +74,7 @@ class Body:
             cell for cell, column in zip(row.cells, self.columns, strict=False) if any(column)
         )
         if any(is_number(cell) and not cell.isdigit() for cell in over_data):
-            return False
+            return self.has_a_name(row) and row.filled >= self.filled
         if self.spaced:
             return len(row.cells) == self.width or self.lacks_row_heading(row)
         lone_title = self.filled == 2 and row.filled == 1 and bool(row.cells[0])

@@ -46,10 +46,10 @@ def type_columns(
     for i, spelling in spelled.items():
         name, mark = grid.names[i], settings.decimal or spelling.shown_mark
         if mark is None and (example := spelling.ambiguous_cell):
-            if may_be_european and not marks - {None} and spelling.passes_a_thousand:
-                mark = "comma" if "." in example else "point"
-            else:
-                mark = _guess_mark(source, name, example, marks - {None}, layout)
+            clues = marks - {None}
+            if may_be_european and not clues and "." in example and spelling.passes_a_thousand:
+                clues = {"comma"}
+            mark = _guess_mark(source, name, example, clues, layout)
             if ("," if mark == "point" else ".") in example:
                 findings.append(_read_as_thousands(name, example, mark))
         columns[i] = spelling.column(name, grid.columns[i], mark, settings.missing_numbers)

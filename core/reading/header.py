@@ -9,7 +9,7 @@ from core.findings import Finding, Fix, on_lines
 from core.reading.body import Body
 from core.reading.numbered_header import is_numbered_header
 from core.reading.records import Record
-from core.reading.spellings import MEASURE, is_number
+from core.reading.spellings import MEASURE, is_amount
 
 _RULE = re.compile(r"[-=_:+| ]*[-=_]{3}[-=_:+| ]*")
 _WHOLE = re.compile(r"-?\d+")
@@ -37,7 +37,10 @@ def find_header(
         start = next((i for i, row in enumerate(rows) if not body.is_title(row)), 0)
         if header_row == 0 or not start or not _commented_names(rows[start - 1], body):
             start = start if place is None else place
-            return Header([""] * body.width, 0, rows[start].line, _skipped_titles(rows[:start]))
+            findings = _skipped_titles(rows[:start])
+            if header_row is None and rows[start].cells == ["0", "1"]:
+                findings += (_names_as_numbers(rows[start]),)
+            return Header([""] * body.width, 0, rows[start].line, findings)
         place = start - 1
 
     heading, below = rows[place], rows[place + 1 :]
@@ -66,7 +69,7 @@ def find_header(
 def _guess(rows: list[Record], body: Body) -> int | None:
     if not any(body.numeric):
         first = next((i for i, row in enumerate(rows) if body.is_full(row)), 0)
-        return None if body.recurs(rows[first]) else first
+        return None if body.recurs(rows[first]) or _are_amounts(rows[first : first + 2]) else first
     start = _first_data(rows, body)
     candidates = [i for i in range(start) if body.could_be_names(rows[i])]
     if not candidates:
@@ -85,6 +88,12 @@ def _guess(rows: list[Record], body: Body) -> int | None:
     return best
 
 
+def _are_amounts(rows: list[Record]) -> bool:
+    return any(
+        all(map(is_amount, column)) for column in zip(*(r.cells for r in rows), strict=False)
+    )
+
+
 def _heads(upper: Record, lower: Record, body: Body) -> bool:
     """Of two rows of words, whether the upper holds the names, or is only a title."""
     if upper.filled < lower.filled:
@@ -93,6 +102,8 @@ def _heads(upper: Record, lower: Record, body: Body) -> bool:
         return True
     if body.spaced or lower.line > upper.line + 1 or body.numbers_and_words(upper)[0]:
         return False
+    if any(re.fullmatch(r"\w.* \(.+\)", cell) for cell in lower.cells):
+        return any("(" in cell for cell in upper.cells)
     upper_is_prose, lower_is_prose = (re.search("[ :]", "".join(r.cells)) for r in (upper, lower))
     return not upper_is_prose or bool(lower_is_prose)
 
@@ -101,9 +112,8 @@ def _first_data(rows: list[Record], body: Body) -> int:
     """The first full row of numbers, after any constants that a gap sets off from the table."""
     after = rows_of_data = 0
     for i, (row, following) in enumerate(pairwise(rows[:50])):
-        is_key_and_value = not is_number(row.cells[0]) and row.filled <= 2 and not body.recurs(row)
-        rows_of_data += not is_key_and_value and body.is_data(row)
-        if rows_of_data > 1 or following.cells == rows[0].cells:
+        rows_of_data += row.filled >= body.filled and body.is_data(row)
+        if rows_of_data > 2 or any(following.cells == other.cells for other in rows[:i]):
             break
         if following.line > row.line + 1 and body.could_be_names(following):
             after = i + 1
@@ -163,6 +173,15 @@ def _numbers_as_names(row: Record) -> Finding:
         f"Line {row.line} is read as column names, although it holds numbers.",
         "If it is data, set the header row to 0.",
         Fix("Read it as data", {"header_row": 0}),
+    )
+
+
+def _names_as_numbers(row: Record) -> Finding:
+    return Finding(
+        "names_as_numbers",
+        f"Line {row.line} is read as data, although pandas calls unnamed columns 0 and 1.",
+        "If those are names, make it the header row.",
+        Fix("Read it as names", {"header_row": row.line}),
     )
 
 

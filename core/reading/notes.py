@@ -17,8 +17,12 @@ from core.reading.spellings import is_number
 FOOT_ROWS, MOST_ROWS_TO_ADD_UP, MOST_COLUMNS = 20, 1000, 50
 
 _SUMMARY = re.compile(
-    r"((\S+ )?(sub)?(totals?|mean|average)|sum|avg\.?|summe|gesamt|mittelwert|durchschnitt|somme"
-    r"|moyenne|suma|soma|promedio|m[eé]dia|totale|totaal|gemiddelde):?",
+    r"((grand |sub)?totals?|sum|mean|average|avg\.?|summe|gesamt|mittelwert|durchschnitt|totale"
+    r"|totaal):?",
+    re.IGNORECASE,
+)
+_MAYBE_A_SUMMARY = re.compile(
+    rf"(\S+ )?({_SUMMARY.pattern}|somme|moyenne|suma|soma|promedio|m[eé]dia|gemiddelde):?",
     re.IGNORECASE,
 )
 _STATISTIC = re.compile(
@@ -35,7 +39,7 @@ def notes_in(grid: Grid, blank: Bools) -> Bools:
     rows = np.flatnonzero(~(blank | notes))
     foot = _records(grid, rows[-FOOT_ROWS:]) if len(grid.columns) > 1 else []
     while len(foot) > 2 and (
-        count := _footnote(foot) or _summaries(grid, foot) or _afterthought(grid, rows, foot)
+        count := _footnote(foot) or _summaries(grid, rows, foot) or _afterthought(grid, rows, foot)
     ):
         notes[rows[-count:]], rows = True, rows[:-count]
         if "Grand Total" in (cells := foot[-1].cells):  # as Excel ends a table with subtotals
@@ -73,19 +77,24 @@ def _footnote(foot: list[Record]) -> int:
     column = [other.cells[place] for other in above]
     if not text or text in column or any(map(is_number, row.cells)):
         return 0
-    is_prose = bool(re.search(r":|\S+ \S+ \S|^[-=_*]{3}", text))
+    is_prose = bool(re.search(r":|\S \S+ \S|^[-=_*]{3}", text))
     stands_apart = is_prose or is_number(column[0]) or row.line > above[-1].line + 1
     return stands_apart and row.filled <= max(other.filled for other in above) / 2
 
 
-def _summaries(grid: Grid, foot: list[Record]) -> int:
+def _summaries(grid: Grid, rows: Ints, foot: list[Record]) -> int:
     """How many of the last rows are a total or a mean, and the statistics that come with it."""
     for place, cells in enumerate(grid.columns[:MOST_COLUMNS]):
         labels = [row.cells[place] for row in foot]
         for start, label in enumerate(labels[2:], start=2):
-            following = labels[start + 1 : start + 2]
-            ends_the_data = _SUMMARY.fullmatch(label) and all(map(_STATISTIC.fullmatch, following))
-            if ends_the_data and _occurs_once(label, cells):
+            if not _MAYBE_A_SUMMARY.fullmatch(label) or not _occurs_once(label, cells):
+                continue
+            if start + 1 < len(foot):
+                is_summary = bool(_STATISTIC.fullmatch(labels[start + 1]))
+            else:
+                is_plain = _SUMMARY.fullmatch(label) and not any(foot[start].cells[:place])
+                is_summary = bool(is_plain) or _adds_up(grid, rows, within=0.1, in_columns=1)
+            if is_summary:
                 before = takewhile(_is_plainly_a_statistic, labels[start - 1 : 1 : -1])
                 return len(list(before)) + len(foot) - start
     return 0
@@ -104,22 +113,26 @@ def _afterthought(grid: Grid, rows: Ints, foot: list[Record]) -> int:
     """How many of the last rows are results, set off from the data by a blank line."""
     steps = np.diff([row.line for row in foot])
     count = int(np.argmax(steps[::-1] > steps.min())) + 1
-    if steps.min() == steps.max() or count > len(foot) - 3:
+    if steps.min() == steps.max() or count > len(foot) - 2:
         return 0
-    above, block = foot[-count - 1], foot[-count:]
-    if is_number(above.cells[0]) and all(row.cells[0][:1].isalpha() for row in block):
+    above, names = foot[-count - 1], [row.cells[0] for row in foot[-count:]]
+    is_named = not re.search(r"\d", names[0]) and all(name[:1].isalpha() for name in names)
+    if is_named and is_number(above.cells[0]) and foot[-1].filled < max(above.filled, 3):
         return count
-    if count > 3 or len(rows) > MOST_ROWS_TO_ADD_UP:
-        return 0
-    return count if _adds_up(block[0], _records(grid, rows[:-count])) else 0
+    up_to_it = rows[: len(rows) - count + 1]
+    is_short = len(set(names)) == count <= 3
+    return count if is_short and _adds_up(grid, up_to_it, within=0.02, in_columns=2) else 0
 
 
-def _adds_up(row: Record, above: list[Record]) -> bool:
-    """Whether its numbers are the sums, or the means, of those above them."""
-    numbers = np.ma.masked_invalid([list(map(_value, each.cells)) for each in (*above, row)])
+@np.errstate(all="ignore")
+def _adds_up(grid: Grid, rows: Ints, within: float, in_columns: int) -> bool:
+    """Whether the last row has the others' sums or means, to `within` standard deviations."""
+    if not 3 < len(rows) <= MOST_ROWS_TO_ADD_UP:
+        return False
+    numbers = np.ma.masked_invalid([list(map(_value, row.cells)) for row in _records(grid, rows)])
     data, claimed = numbers[:-1], numbers[-1]
     misses = (abs(claimed - result) / data.std(axis=0) for result in (data.sum(0), data.mean(0)))
-    return any(miss.count() > 1 and miss.max() < 0.02 for miss in misses)
+    return any(miss.count() >= in_columns and miss.max() < within for miss in misses)
 
 
 def _value(cell: str) -> float:

@@ -18,7 +18,7 @@ _NEAR_A_YEAR = re.compile(r"[12]\d{3}\b")
 def is_numbered_header(first: Record, below: list[Record], body: Body) -> bool:
     if len(below) < 2 or body.recurs(first):
         return False
-    if _starts_with_a_name(first, body) or _counts_from_zero(first, below):
+    if body.has_a_name(first) or _counts_from_zero(first, below):
         return True
     years = all(map(_YEAR.fullmatch, body.in_number_columns(first)))
     if years and not any(
@@ -35,18 +35,13 @@ def is_numbered_header(first: Record, below: list[Record], body: Body) -> bool:
     return enough and _is_even(steps) and not any(_is_even(_steps(row)) for row in below[:3])
 
 
-def _starts_with_a_name(row: Record, body: Body) -> bool:
-    """As `Time, 10, 20, 50` does, over a column of numbers."""
-    _, words = body.numbers_and_words(Record(row.line, row.cells[:1]))
-    return bool(words and re.match(r"[^\W\d]{2}|[^\W\d]\b", row.cells[0]))
-
-
 def _counts_from_zero(row: Record, below: list[Record]) -> bool:
-    """As pandas names columns. A bare `0, 1` is a point if what follows could continue it."""
+    """As pandas names columns. A bare `0, 1` is a point if x goes on rising from it."""
     if row.cells != ["0", "1"]:
         return row.cells[:3] == ["", "0", "1"] and all(other.cells[0] for other in below)
-    x = Record(row.line, [other.cells[0] for other in (row, *below[:3])])
-    return not _is_even(_steps(x)) and all("." in cell for other in below for cell in other.cells)
+    x = Record(row.line, [other.cells[0] for other in (row, *below)])
+    has_fractions = all("." in cell for other in below for cell in other.cells)
+    return has_fractions and min(_steps(x), default=1) <= 0
 
 
 def _steps(row: Record) -> list[float]:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from core.findings import InputError
-from core.reading.spellings import is_number
+from core.reading.spellings import is_amount, is_number
 from core.settings.reading import SEPARATORS
 
 _WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
@@ -50,11 +50,14 @@ def records(
         return
     mark = SEPARATORS[separator]
     padding = re.compile(f'(?<=") +(?=[{mark}\r\n]|$)')
+    dittos = re.compile(f"(?s)[{mark}].*[{mark}\r\n]|[\r\n].*[{mark}]")  # from one " to the next
     unpadded = (padding.sub("", line) if '" ' in line else line for line in lines)
     reader = csv.reader(unpadded, delimiter=mark, skipinitialspace=True, strict=True)
     number = first_line
     try:
         for cells in reader:
+            if first_line + reader.line_num > number + 1 and any(map(dittos.fullmatch, cells)):
+                raise UnclosedQuoteError(title, number)
             if any(cells := [cell.strip() for cell in cells]):
                 yield Record(number, cells)
             number = first_line + reader.line_num
@@ -92,20 +95,21 @@ def guess_separator(lines: list[str]) -> str:
     """The separator that cuts the first lines into the most even and the cleanest cells."""
     filled = [line.strip() for line in lines if line.strip()]
     heading_of_one_column = bool(filled) and not re.search(r"[,;\t|]|^[-\d]", filled[0])
-    if heading_of_one_column and all(is_number(line) for line in filled[1:]):
+    if heading_of_one_column and all(map(is_amount, filled[1:])):
         return "tab"  # so that a decimal comma does not split it
     merits = {name: _merit(lines, name) for name in SEPARATORS}
     best = max(merits, key=merits.__getitem__)
-    if best == "tab" and merits["whitespace"] == merits["tab"] > 0 and _tabs_only_align(filled):
+    if best == "tab" and merits["whitespace"] == merits["tab"] > 0 and _tabs_only_align(lines):
         return "whitespace"
     return best if merits[best] else "comma"
 
 
 def _tabs_only_align(lines: list[str]) -> bool:
     """Whether the fullest lines have their cells after different numbers of tabs."""
-    places = {tuple(i for i, cell in enumerate(line.split("\t")) if cell) for line in lines}
+    rows = [line.split("\t") for line in lines if "\t" in line]
+    places = {tuple(i for i, cell in enumerate(row) if cell.strip()) for row in rows}
     fullest = max(map(len, places))
-    return sum(len(each) == fullest for each in places) > 1
+    return len(set(map(len, rows))) > 1 and sum(len(each) == fullest for each in places) > 1
 
 
 def _merit(lines: list[str], separator: str) -> float:

@@ -62,8 +62,9 @@ def default_label(table: Table, taken: Container[Column] = ()) -> Column | None:
 def usable_numbers(table: Table) -> list[Column]:
     """The columns that a line is fitted to by default. A table of two uses both."""
     numbers = [column for column in table.columns if column.kind == "number"]
-    pair = {"x", "y"} <= {column.name for column in numbers}
-    usable = [c for c in numbers if (pair and c.name == "x") or not why_unsuitable(table, c)]
+    names = {column.name for column in numbers}
+    x = next((x for x, y in (("x", "y"), ("X", "Y")) if {x, y} <= names), None)
+    usable = [c for c in numbers if c.name == x or not why_unsuitable(table, c)]
     return usable if len(usable) >= 2 or len(numbers) != 2 else numbers
 
 
@@ -83,7 +84,9 @@ def _is_an_index(numbers: Floats) -> bool:
     if not len(steps) or (numbers % 1 != 0).any():
         return False
     filtered = len(steps) > 30 and 0 < steps.min() < steps.max()
-    return bool(filtered or steps.min() < 0 < steps.max())
+    restarts = numbers[0] == 0 and np.median(steps) == 1  # as when frames are joined
+    shuffled = steps.min() < 0 < steps.max() and (restarts or len(np.unique(numbers)) > len(steps))
+    return bool(filtered or shuffled)
 
 
 def _counts_rows(column: Column) -> bool:

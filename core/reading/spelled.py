@@ -14,7 +14,7 @@ from core.reading.vocabulary import Vocabulary
 
 MOSTLY = 0.8
 """The share of filled cells that makes a column one of numbers, or of dates."""
-TREATMENTS = 10
+TREATMENTS = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,9 +54,10 @@ class Spelled:
     @property
     def passes_a_thousand(self) -> bool:
         """Whether cells such as 1.100 come with others such as 870, and so must be larger."""
-        numbers, is_ambiguous = self.vocabulary.values["point"], self.vocabulary.is_ambiguous
-        hundreds = self._count(~is_ambiguous & (numbers >= 100) & (numbers < 1000))
-        return hundreds > self._count(~is_ambiguous & self.vocabulary.is_number["point"]) / 2
+        words = self.vocabulary
+        numbers, doubtful = words.values["point"][self.codes], self._rows(words.is_ambiguous)
+        clear = numbers[~doubtful & ~np.isnan(numbers)]
+        return len(clear) > 0 and bool(np.median(numbers[doubtful]) < 10 < np.median(clear) / 10)
 
     def _mostly(self, count: int, missing: Bools) -> bool:
         return count > 0 and count >= MOSTLY * (len(self.codes) - self._count(missing))
@@ -81,7 +82,8 @@ class Spelled:
     def _is_treatments(self, numbers: Floats) -> bool:
         """Whether a word recurs among a few amounts, as `control` does beside 5 mg and 10 mg."""
         others = self.codes[np.isnan(numbers) & ~self._rows(self.vocabulary.missing_number)]
-        return len(np.unique(others)) < len(others) and len(np.unique(self.codes)) <= TREATMENTS
+        most = min(TREATMENTS, len(self.codes) / 2)
+        return len(np.unique(others)) < len(others) and len(np.unique(self.codes)) <= most
 
     def _unit(self, numbers: Floats) -> tuple[str, Bools]:
         """The unit of most of the numbers, and the rows that have another."""

@@ -13,6 +13,8 @@ MEASURE = (
 )
 _SUFFIX = f"{_SIGN}|(?:{MEASURE})(?:/(?:{MEASURE}))?"
 HAS_UNIT = f"^[-+−]?(?:{_SIGN})[{_SPACES}]*[-0-9.]|[0-9.][{_SPACES}]*(?:{_SUFFIX})$"
+CODE = "^[0-9]+[A-Zs]$"
+"""3A and 1970s are not amperes and seconds."""
 AROUND_A_NUMBER = (
     f"(?s)^(?P<sign>[-+−]?)(?P<prefix>{_SIGN}|)[{_SPACES}]*(?P<number>.*?)"
     f"[{_SPACES}]*(?P<suffix>{_SUFFIX}|)$"
@@ -41,6 +43,7 @@ _DAY = (
 _TIME = "[0-9]{1,2}:[0-9]{2}(?::[0-9]{2}(?:[.,][0-9]+)?)? ?(?:[ap]m|z|utc|[-+][0-9:]{2,5})?"
 DATE = f"(?i)^(?:(?:{_DAY})(?:[t ]{_TIME})?|{_TIME})$"
 
+_LAST_UNIT = re.compile(f"(?<=[0-9])[{_SPACES}]?(?:{_SUFFIX})$")
 _ANY_NUMBER = re.compile(
     f"(?:[-+−]?(?:{_SIGN})[{_SPACES}]*)?(?:{number_pattern('point')}|{number_pattern('comma')})"
     f"(?:[{_SPACES}]*(?:{_SIGN}))?"
@@ -50,3 +53,8 @@ _ANY_NUMBER = re.compile(
 def is_number(cell: str) -> bool:
     """Whether a trimmed cell is a number under either decimal mark."""
     return _ANY_NUMBER.fullmatch(re.sub(*NEGATIVE, cell) if cell[-1:] in ")-" else cell) is not None
+
+
+def is_amount(cell: str) -> bool:
+    """Whether it is a number, with or without a unit. `400 nm` may as well be a column's name."""
+    return is_number(_LAST_UNIT.sub("", cell))

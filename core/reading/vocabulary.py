@@ -30,11 +30,7 @@ class Vocabulary:
         bare = pc.replace_substring_regex(self.cells, *spellings.NEGATIVE)
         self.units = None
         if _matching(bare, spellings.HAS_UNIT).any():
-            bare = pc.replace_substring_regex(bare, *spellings.ZERO)
-            parts = pc.extract_regex(bare, spellings.AROUND_A_NUMBER)
-            sign, prefix, number, suffix = parts.flatten()
-            self.units = pc.binary_join_element_wise(prefix, suffix, "").dictionary_encode()
-            bare = pc.binary_join_element_wise(sign, number, "")
+            bare, self.units = _without_units(bare)
         self.values = {decimal: _numbers(bare, decimal) for decimal in spellings.MARKS}
         self.is_number = {decimal: ~np.isnan(values) for decimal, values in self.values.items()}
         self.is_ambiguous: Bools = np.abs(self.values["point"] - self.values["comma"]) > 0
@@ -53,6 +49,16 @@ def _among(cells: Any, tokens: Collection[str]) -> Bools:
 
 def _matching(cells: Any, pattern: str) -> Bools:
     return np.asarray(pc.match_substring_regex(cells, pattern))
+
+
+def _without_units(cells: Any) -> tuple[Any, Any]:
+    """The bare numbers, and their units as a dictionary array. Days are a day, and mL is ml."""
+    cells = pc.replace_substring_regex(cells, spellings.CODE, "")
+    cells = pc.replace_substring_regex(cells, *spellings.ZERO)
+    sign, prefix, number, suffix = pc.extract_regex(cells, spellings.AROUND_A_NUMBER).flatten()
+    suffix = pc.replace_substring_regex(pc.replace_substring(suffix, "L", "l"), r"(\w\w)s$", r"\1")
+    units = pc.binary_join_element_wise(prefix, suffix, "").dictionary_encode()
+    return pc.binary_join_element_wise(sign, number, ""), units
 
 
 def _numbers(cells: Any, decimal: str) -> Floats:

@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 import zlib
+from collections import Counter
 from itertools import islice
 from typing import Any
 
@@ -17,13 +18,13 @@ from python_calamine import (
 )
 
 from core import limits
-from core.findings import Fix, InputError, named, quoted
+from core.findings import Finding, Fix, InputError, named, quoted
 from core.reading.delimited import HEAD_LINES, no_rows_from
 from core.reading.grid import Grid
 from core.reading.header import find_header
 from core.reading.records import Record
 from core.reading.source import Source, damaged, empty
-from core.reading.spellings import is_number
+from core.reading.spellings import is_amount
 from core.reading.table import Layout, Table
 from core.reading.tidy import table_of
 from core.settings.reading import LayoutSettings
@@ -54,7 +55,12 @@ def read_workbook(source: Source, settings: LayoutSettings) -> Table:
     names = header.names + [""] * (len(columns) - len(header.names))
     grid = Grid(names, columns, header.first_data_line + np.arange(len(body)))
     layout = Layout("workbook", header_row=header.line, sheet=sheet, sheets=sheets)
-    return table_of(source, grid, layout, settings, header.findings)
+    findings = header.findings
+    if settings.sheet is None and sheet != sheets[0]:
+        passed = named(sheets[: sheets.index(sheet)])
+        message = f"The sheet {quoted(sheet)} is read. Skipped as hidden or as no table: {passed}."
+        findings += (Finding("sheet_skipped", message, "If that is wrong, choose the sheet."),)
+    return table_of(source, grid, layout, settings, findings)
 
 
 def _check_archive(source: Source) -> None:
@@ -79,7 +85,7 @@ def _extent(cells: list[tuple[bytes, bytes]]) -> tuple[int, int]:
 def _sheet_with_data(
     source: Source, workbook: CalamineWorkbook, wanted: str | None
 ) -> tuple[str, list[list[Any]]]:
-    """The chosen sheet; or the first with a table of numbers; or else the longest."""
+    """The chosen sheet; or, up to the first that is plainly a table, the one with most data."""
     if wanted is not None:
         names = [_sheet_named(source, workbook.sheet_names, wanted)]
     else:
@@ -87,22 +93,23 @@ def _sheet_with_data(
             workbook.sheets_metadata, key=lambda s: s.visible != SheetVisibleEnum.Visible
         )
         names = [sheet.name for sheet in sheets]
-    fallback = None
+    seen = []
     for name in names:
-        if not (rows := _cells_of(source, workbook, name)):
-            continue
-        if _is_table(rows):
-            return name, rows
-        fallback = max(fallback or (name, rows), (name, rows), key=lambda pair: len(pair[1]))
-    if fallback is None:
+        if rows := _cells_of(source, workbook, name):
+            head = [list(map(_spell, row[:50])) for row in rows[:HEAD_LINES]]
+            seen.append((_rows_of_data(head), name, rows))
+            if sum(sum(map(is_amount, row)) > 1 for row in head) > 1 or seen[-1][0] > 20:
+                break
+    if not seen:
         raise empty(source)
-    return fallback
+    return max(seen, key=lambda sheet: (sheet[0], len(sheet[2])))[1:]
 
 
-def _is_table(rows: list[list[Any]]) -> bool:
-    """A cover sheet or a codebook has few numbers, and seldom two in a row."""
-    numbers = [sum(is_number(_spell(cell)) for cell in row[:50]) for row in rows[:HEAD_LINES]]
-    return sum(count > 1 for count in numbers) > 1 or sum(map(bool, numbers)) > 20
+def _rows_of_data(rows: list[list[str]]) -> int:
+    """Those with a number or with only categories. A cover sheet or a codebook has few."""
+    seen = Counter(cell for row in rows for cell in row)
+    filled = filter(None, ([cell for cell in row if cell] for row in rows))
+    return sum(any(map(is_amount, row)) or all(seen[c] > 1 for c in row) for row in filled)
 
 
 def _cells_of(source: Source, workbook: CalamineWorkbook, name: str) -> list[list[Any]]:

@@ -123,6 +123,10 @@ def test_a_column_passed_over_as_y_is_named():
     )
 
 
+def test_a_column_called_x_is_x_even_if_it_counts_the_rows():
+    assert regress(b"X,Y,error\n1,2.5,.1\n2,4.5,.2\n3,6,.4\n4,8,.1\n").settings.x == ("X",)
+
+
 def test_a_time_passed_over_as_x_is_named():
     result = regress(b"t,u,v\n0:01,1.5,2\n0:02,2.5,3\n0:03,3,7\n")
     assert "“t”" in result.findings[codes(result).index("column_left_out")].message
@@ -154,8 +158,10 @@ def test_new_rows_on_another_scale_are_refused(known, new):
         regress(rates(*known), predict=rates(new))
 
 
-@pytest.mark.parametrize(("known", "new"), [("{}%", "15"), ("{}", "15%"), ("{} cm", "15")])
-def test_a_unit_may_be_left_off_in_one_file(known, new):
+@pytest.mark.parametrize(
+    ("known", "new"), [("{}%", "15"), ("{}", "15%"), ("{} cm", "15"), ("{} mL", "15 ml")]
+)
+def test_new_rows_on_the_same_scale_may_be_spelled_otherwise(known, new):
     result = regress(rates(*map(known.format, (10, 20, 30))), predict=rates(new))
     assert_allclose(result.predictions.values, [1.5])
 

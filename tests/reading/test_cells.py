@@ -30,6 +30,9 @@ def column(cells, separator=";", **settings):
         (["3,1 kr", "1.200,5 kr"], [3.1, 1200.5]),
         (["1,5", "#NV", "#WERT!", "#¡DIV/0!", "Err:502", "2"], [1.5, *[np.nan] * 4, 2]),
         (["650", "870", "1.100", "1.320"], [650, 870, 1100, 1320]),
+        (["100", "60,653", "36,788"], [100, 60.653, 36.788]),
+        (["100", "60.653", "36.788"], [100, 60.653, 36.788]),
+        (["1 day", "2 days"], [1, 2]),
         (["1", "2", "1.125", "2.375"], [1, 2, 1.125, 2.375]),
         (["1", "NA", "", "?", "-", ".", "#DIV/0!", "nan", "Null", "2"], [1, *[np.nan] * 8, 2]),
         (["1"] * 3000 + ["2.6"], [1] * 3000 + [2.6]),
@@ -59,7 +62,8 @@ def test_a_number_in_another_unit_is_a_stray(unit, other):
 
 
 @pytest.mark.parametrize(
-    "cells", [["5 mg", "10 mg", "20 mg", "40 mg", "control"], ["1st", "2nd"], ["3A", "3C", "4B"]]
+    "cells",
+    [["5 mg", "10 mg", "20 mg", "40 mg", "control"], ["1st", "2nd"], ["3A", "4A"], ["1970s"]],
 )
 def test_categories_that_start_with_a_number_stay_text(cells):
     assert column(cells * 3).kind == "text"
@@ -150,6 +154,7 @@ def test_default_roles():
         ("", [0, 1, 0, 1], "a row number"),
         ("", [n * n for n in range(40)], "a row number"),
         ("", [5, 10, 20, 50], None),
+        ("", [10, 20, 10, 20], None),
         ("", [1.5, 0.5, 2, 1], None),
         ("Mass (g)", [1, 2, 3, 4], None),
         ("Trial", [1, 2, 3, 4], "a row number"),

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 from core import InputError, classify, read_table, regress
-from tests.data import SAMPLES, csv
+from tests.data import SAMPLES, codes, csv
 
 
 def saved(frame, form):
@@ -129,21 +129,27 @@ def test_a_workbook_with_a_cover_sheet_a_title_and_mixed_cells():
         read_table(content.getvalue(), sheet="Trees")
 
 
+TABLE = [["x", "y"], [1, 2], [3, 5], [4, 7], [6, 8]]
+
+
 @pytest.mark.parametrize(
-    "cover",
+    ("first", "chosen"),
     [
-        [["Trial", 4], ["Year", 2024], ["Plants", 3]],
-        [[f"variable {i}", "what it means"] for i in range(30)],
+        ([["Trial", 4], ["Year", 2024], ["Plants", 3]], "Second"),
+        ([[f"variable {i}", "what it means"] for i in range(30)], "Second"),
+        ([[i + 0.5, "ab"[i % 2]] for i in range(8)], "Sheet"),
+        ([["uv"[i % 2], "abc"[i % 3]] for i in range(8)], "Sheet"),
     ],
-    ids=["facts", "codebook"],
+    ids=["facts", "codebook", "one feature", "categories"],
 )
-def test_a_sheet_about_the_data_is_not_the_data(cover):
+def test_a_sheet_about_the_data_is_not_the_data(first, chosen):
     book = openpyxl.Workbook()
-    for sheet, rows in (book.active, cover), (book.create_sheet("Plants"), [[1, 2], [3, 5]]):
+    for sheet, rows in (book.active, first), (book.create_sheet("Second"), TABLE):
         for row in rows:
             sheet.append(row)
     book.save(content := io.BytesIO())
-    assert read_table(content.getvalue()).layout.sheet == "Plants"
+    table = read_table(content.getvalue())
+    assert (table.layout.sheet, "sheet_skipped" in codes(table)) == (chosen, chosen == "Second")
 
 
 def test_parquet_types():

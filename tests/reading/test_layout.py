@@ -97,7 +97,7 @@ def test_untidy_forms_read_as_the_clean_one(form):
         ("x,y\n1,2\n\nx,y\n2,4\n3,7\n4,8\n5,9\n", ["x", "y"], 5),
         ("Time,10,20\n1,2,3\n2,4,7\n3,5,8\n", ["Time", "10", "20"], 3),
         (",0,1\n0,1.5,3.1\n1,2.5,5.2\n2,4.5,6.9\n", ["c1", "0", "1"], 3),
-        ("0,1\n1.5,3.1\n2.5,5.2\n4.5,6.9\n", ["0", "1"], 3),
+        ("0,1\n2.5,5.2\n1.5,3.1\n4.5,6.9\n", ["0", "1"], 3),
         ("0,1\n0.1,1.11\n0.2,1.22\n0.3,1.35\n", ["c1", "c2"], 4),
         ('18  8  ?\t"a b"\n15  8  3.5\t"c d"\n24  4  1.5\t"e"\n', ["c1", "c2", "c3", "c4"], 3),
         (
@@ -105,6 +105,17 @@ def test_untidy_forms_read_as_the_clean_one(form):
             ["on", "q1", "q2"],
             3,
         ),
+        ("Site,Mean,5%,95%\na,3,1,5\nb,4,2,7\nc,6,2,9\n", ["Site", "Mean", "5%", "95%"], 3),
+        ("1 cm,2 g\n2 cm,3 g\n3 cm,5 g\n", ["c1", "c2"], 3),
+        ("dose\n7 mg\n8 mg\n", ["dose"], 2),
+        ("Sample,Copper\nt (s),l (cm)\n1,2\n3,4\n5,7\n", ["t (s)", "l (cm)"], 3),
+        ("\tctrl\tdrug\n0\t1.2\t\n1\t1.5\t\n2\t\t2.5\n", ["c1", "ctrl", "drug"], 3),
+        ("area,is\n120,Poor\n150,Good\n170,Good\n125,Average\n", ["area", "is"], 4),
+        ("k,x\nEnergy,10\nRetail,20\nTech,15\nMedia,12\n", ["k", "x"], 4),
+        ("k,x\nuno,10\ndos,20\ntres,15\nMedia,15\n", ["k", "x"], 3),
+        ("id,x,y\n" + "1,2,3\n" * 9 + "\nC1,1,2\nC2,3,4\n", ["id", "x", "y"], 11),
+        ("a,y\n-1,39\n1,41\n-1,38\n1,42\n\n0,40\n0,40.5\n", ["a", "y"], 6),
+        ("Marks\nk,v\nA,5\nB,6\n\nk,v\nC,8\nD,9\nE,4\nF,5\n", ["k", "v"], 6),
         ("x\n-\n2\n3\n", ["x"], 3),
         ("body mass\n1,5\n2,5\n", ["body mass"], 2),
         ("tags,v\na|b,1\nc|d,2\ne|f,3\n", ["tags", "v"], 3),
@@ -143,6 +154,11 @@ def test_each_guess_can_be_overridden():
     assert read_table(b"a,b\n" + BODY.encode(), header_row=0).rows == 4
 
 
+def test_a_first_line_that_could_be_a_point_or_names_is_pointed_out():
+    (finding,) = read_table(text := b"0,1\n0.5,1.6\n1.5,4.5\n").findings
+    assert list(read_table(text, **finding.fix.changes).frame) == ["0", "1"]
+
+
 def test_short_rows_are_padded_and_reported():
     table = read_table(b"a,b,c\n1,2,3\n4,5\n6,7,8\n9,1,2\n")
     assert table.column("c").missing.tolist() == [False, True, False, False]
@@ -162,6 +178,8 @@ def test_short_rows_are_padded_and_reported():
         (b"x,y\n1,5,3,1\n2,5,5,2\n3,5,6,9\n", "line 2 has 4 cells.*within numbers"),
         (b'[{"x": 1, "y": 2}]', "is JSON"),
         (b"<html><table><tr><td>1</td></tr></table>", "is HTML"),
+        (b'k,x\nA,1\n",2\n",3\nB,4\n', "line 3: a quotation mark"),
+        (b'x,k\n1,A\n2,"\n3,"\n4,B\n', "line 3: a quotation mark"),
         (b"\x89PNG\r\n\x1a\n\0\0\0", "not a table"),
         (b"\x1f\x8b\x08broken", "damaged"),
         (b"PK\x03\x04broken", "damaged"),
