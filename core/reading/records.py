@@ -95,7 +95,8 @@ def guess_separator(lines: list[str]) -> str:
     """The separator that cuts the first lines into the most even and the cleanest cells."""
     filled = [line.strip() for line in lines if line.strip()]
     heading_of_one_column = bool(filled) and not re.search(r"[,;\t|]|^[-\d]", filled[0])
-    if heading_of_one_column and all(map(is_amount, filled[1:])):
+    words = {len(line.split(" ")) for line in filled}  # `x y` over `10 200` is two columns
+    if heading_of_one_column and (len(words) > 1 or 1 in words) and all(map(is_amount, filled[1:])):
         return "tab"  # so that a decimal comma does not split it
     merits = {name: _merit(lines, name) for name in SEPARATORS}
     best = max(merits, key=merits.__getitem__)

@@ -107,6 +107,7 @@ def test_untidy_forms_read_as_the_clean_one(form):
         ),
         ("Site,Mean,5%,95%\na,3,1,5\nb,4,2,7\nc,6,2,9\n", ["Site", "Mean", "5%", "95%"], 3),
         ("1 cm,2 g\n2 cm,3 g\n3 cm,5 g\n", ["c1", "c2"], 3),
+        ("x y\n10 200\n20 410\n", ["x", "y"], 2),
         ("dose\n7 mg\n8 mg\n", ["dose"], 2),
         ("Sample,Copper\nt (s),l (cm)\n1,2\n3,4\n5,7\n", ["t (s)", "l (cm)"], 3),
         ("\tctrl\tdrug\n0\t1.2\t\n1\t1.5\t\n2\t\t2.5\n", ["c1", "ctrl", "drug"], 3),
