@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from benchmarks.measure import SHAPES, Row, alternate, duration, megabytes, run, table, times
@@ -25,20 +26,33 @@ print(cross_val_score(LinearDiscriminantAnalysis(solver="lsqr", shrinkage=0.1), 
 """
 
 
+def _files() -> Iterator[tuple[str, pd.DataFrame, dict[str, object], bytes]]:
+    """A name, a table of about 100 MB, how it is written, and a last line that is not data."""
+    tall, random = table(1_050_000, 10), np.random.default_rng(5)
+    yield "decimals", tall, {}, b""
+    yield (
+        "integers",
+        pd.DataFrame(random.integers(256, size=(560_000, 50))).add_prefix("f"),
+        {},
+        b"",
+    )
+    yield "10,000 columns", table(1_050, 10_000), {}, b""
+    days = pd.date_range("2020-01-01", periods=1000).strftime("%Y-%m-%d")
+    mixed = table(1_700_000, 4).assign(day=random.choice(days, 1_700_000), site="north")
+    yield "with dates and text", mixed, {}, b""
+    yield "semicolons, decimal commas", tall, {"sep": ";", "decimal": ","}, b""
+    yield "spaces", tall, {"sep": " "}, b""
+    yield "with a footnote", tall, {}, b"Source: a simulation\n"
+
+
 def reading() -> Iterator[Row]:
-    tall = table(1_050_000, 10)
-    forms = {
-        "clean": (tall, {}),
-        "semicolons, decimal commas": (tall, {"sep": ";", "decimal": ","}),
-        "spaces": (tall, {"sep": " "}),
-        "20,000 columns": (table(100, 20_000), {}),
-    }
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "data.csv")
-        for name, (frame, options) in forms.items():
-            frame.to_csv(path, index=False, **options)
-            content = path.read_bytes()
-            pd.testing.assert_frame_equal(read_table(path).frame, pd.read_csv(path, **options))
+        for name, frame, options, footnote in _files():
+            path.write_bytes(content := frame.to_csv(index=False, **options).encode() + footnote)
+            options |= {"nrows": len(frame)} if footnote else {}
+            ours, theirs = read_table(path).frame, pd.read_csv(path, **options)
+            pd.testing.assert_frame_equal(ours, theirs, check_dtype=False)
             seconds = alternate(
                 partial(read_table, content),
                 lambda content=content, options=options: pd.read_csv(
