@@ -8,7 +8,7 @@ import numpy as np
 
 from core.arrays import Bools, Floats, Ints, blocks
 from core.discriminant.scores import LinearScores, Scores, Training, softmax
-from core.discriminant.screening import screen
+from core.discriminant.screening import screened_errors
 from core.progress import tracked
 from core.settings.classification import DiscriminantSettings
 
@@ -57,8 +57,9 @@ class Path:
         data = training.data
         if isinstance(scorer, LinearScores) and self.settings.criterion != "log-loss":
             gammas, shift = self.gammas[place[2]], training.decision_shift
-            held_out, always_wrong = screen(scorer, gammas, shift, data, held_out)
-            self.class_errors[place] += always_wrong[:, None]
+            if (errors := screened_errors(scorer, gammas, shift, data, held_out)) is not None:
+                self.class_errors[place] += errors
+                return
         for block in blocks(len(held_out), scorer.constants.size, at_least=128):
             rows = held_out[block]
             classes = data.classes[rows]

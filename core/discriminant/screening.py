@@ -3,15 +3,15 @@
 A row's squared distance to class k is dₖ(γ) = Σⱼ (zⱼ − μₖⱼ)² / (γ·λⱼ + 1 − γ). Each term is convex
 in γ. So between two knots dₖ lies below its chord, and above (1 − ε) times the chord, where
 ε = ((ρ − 1)/(ρ + 1))² and ρ is the largest factor by which a denominator changes. A lead of more
-than ε·d/2 at every knot therefore holds in between. The other rows are scored in full, so the
-counts are exact.
+than ε·d/2 at every knot therefore holds in between. The other rows are scored for every γ,
+against the few classes that come that close, so the counts are exact.
 """
 
 from itertools import pairwise
 
 import numpy as np
 
-from core.arrays import Floats, Ints, blocks
+from core.arrays import Bools, Floats, Ints, blocks
 from core.discriminant.scores import LinearScores
 from core.discriminant.statistics import Labelled
 
@@ -20,38 +20,53 @@ KNOT_SPACING = 0.45
 WORTHWHILE_SCORES = 500_000
 
 
-def screen(
+def screened_errors(
     scorer: LinearScores, gammas: Floats, shift: Floats, data: Labelled, rows: Ints
-) -> tuple[Ints, Ints]:
-    """The rows still in doubt, and each class's count of rows that are wrong for every γ."""
-    always_wrong = np.zeros(data.class_count, dtype=np.intp)
-    if len(rows) * scorer.constants.size < WORTHWHILE_SCORES:
-        return rows, always_wrong
+) -> Floats | None:
+    """(K, G): each class's count of wrong rows. None where scoring them all is as quick."""
+    if len(rows) * scorer.constants.size < WORTHWHILE_SCORES or not len(scorer.precisions):
+        return None
     knots, slack = _knots(scorer.spectrum.eigenvalues, gammas)
-    if len(knots) > len(gammas) / 3 or not len(scorer.precisions):
-        return rows, always_wrong
+    if len(knots) > len(gammas) / 3 or slack.max() > 0.5:
+        return None
 
     spectrum, precisions = scorer.spectrum, scorer.precisions[:, knots].T  # (T, r)
     weights = (spectrum.means[:, None] * precisions).reshape(-1, precisions.shape[1])
-    constants = (scorer.constants[:, knots] + shift[:, None])[:, :, None]
+    constants, highest_prior = scorer.constants + shift[:, None], (scorer.log_priors + shift).max()
     rows = rows[np.argsort(data.classes[rows], kind="stable")]
-    highest_prior, in_doubt = (scorer.log_priors + shift).max(), []
+    errors = np.zeros_like(constants)
     for block in blocks(len(rows), len(weights) + data.x.shape[1], at_least=256):
         classes = data.classes[rows[block]]
-        z = spectrum.project(data.x.take(rows[block], axis=0)).T
-        scores = (weights @ z).reshape(data.class_count, len(knots), -1)  # (K, T, m)
-        scores += constants
-        ceiling = precisions @ z**2 / 2 + highest_prior  # ceiling − score is at least d/2
+        z = spectrum.project(data.x.take(rows[block], axis=0))
+        scores = (weights @ z.T).reshape(data.class_count, len(knots), -1)  # (K, T, m)
+        scores += constants[:, knots, None]
+        ceiling = precisions @ z.T**2 / 2 + highest_prior  # ceiling − score is at least d/2
         own = _take_own(scores, classes)
-        rival = scores.max(axis=0)
-        open_rows = np.flatnonzero((own - rival <= slack * (ceiling - rival)).any(axis=0))
+        threats = (scores >= (own - slack * ceiling) / (1 - slack)).any(axis=1)  # (K, m)
+        doubtful = np.flatnonzero(threats.any(axis=0))
         # To be wrong throughout, a row must lose to one and the same class at every knot.
-        nemesis = scores[scores[:, len(knots) // 2, open_rows].argmax(axis=0), :, open_rows].T
-        own, ceiling = own[:, open_rows], ceiling[:, open_rows]
+        nemesis = scores[scores[:, len(knots) // 2, doubtful].argmax(axis=0), :, doubtful].T
+        own, ceiling = own[:, doubtful], ceiling[:, doubtful]
         beaten = (nemesis - own > slack * (ceiling - own)).all(axis=0)
-        always_wrong += np.bincount(classes[open_rows[beaten]], minlength=data.class_count)
-        in_doubt.append(rows[block][open_rows[~beaten]])
-    return np.concatenate(in_doubt), always_wrong
+        errors += np.bincount(classes[doubtful[beaten]], minlength=data.class_count)[:, None]
+        if len(close := doubtful[~beaten]):
+            wrong = _duels(scorer, constants, z[close], classes[close], threats[:, close].T)
+            errors += (classes[close] == np.arange(data.class_count)[:, None]).astype(float) @ wrong
+    return errors
+
+
+def _duels(
+    scorer: LinearScores, constants: Floats, z: Floats, classes: Ints, threats: Bools
+) -> Bools:
+    """(m, G): where a row loses to any class that threatens it. A tie goes to the earlier class."""
+    rows, rivals = np.nonzero(threats)
+    own, means = classes[rows], scorer.spectrum.means
+    leads = (z[rows] * (means[rivals] - means[own])) @ scorer.precisions  # (pairs, G)
+    head_starts = constants[own] - constants[rivals]
+    lost = (leads > head_starts) | ((leads == head_starts) & (rivals < own)[:, None])
+    firsts = np.flatnonzero(np.diff(rows, prepend=-1))
+    to_any = np.bitwise_or.reduceat(np.packbits(lost, axis=1), firsts)  # eight γ at a time
+    return np.unpackbits(to_any, axis=1, count=lost.shape[1]).view(np.bool_)
 
 
 def _take_own(scores: Floats, classes: Ints) -> Floats:

@@ -183,3 +183,20 @@ def test_screening_rows_changes_no_count(settings, gap, oddity, monkeypatch):
         monkeypatch.setattr(screening, "WORTHWHILE_SCORES", worthwhile)
         paths.append(tuning.fit(split(x, y), DiscriminantSettings(**settings)).path.class_errors)
     assert_array_equal(*paths)
+
+
+def test_screening_many_classes_gives_ties_to_the_earlier_one(monkeypatch):
+    x, y = blobs(600, 8, 30, gap=0.7)
+    x[y == 1] = x[y == 0]
+    training = tuning.fit(split(x, y), DiscriminantSettings(gamma=1)).model.training
+    gammas = np.linspace(1, 0, 101)
+    ((_, scorer),) = training.scores(0, gammas)
+    scorer.spectrum.means[1], scorer.constants[1] = scorer.spectrum.means[0], scorer.constants[0]
+    monkeypatch.setattr(screening, "WORTHWHILE_SCORES", 0)
+    errors = screening.screened_errors(scorer, gammas, np.zeros(30), training.data, np.arange(600))
+    scores = np.stack(
+        [(scorer.spectrum.project(x) * m) @ scorer.precisions for m in scorer.spectrum.means], 1
+    )
+    wrong = (scores + scorer.constants).argmax(axis=1) != y[:, None]
+    assert_array_equal(errors, [wrong[y == k].sum(axis=0) for k in range(30)])
+    assert errors[0].max() < errors[1].min() == 20
