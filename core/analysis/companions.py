@@ -16,11 +16,8 @@ def read_companion(source: Source, main: Table, settings: LayoutSettings) -> Tab
     shared = LayoutSettings(decimal=settings.decimal, missing_values=settings.missing_values)
     table = read(source, shared)
     saved_alike = table.layout.separator == main.layout.separator or len(table.columns) == 1
-    if (
-        saved_alike
-        and len(main.decimal_marks) == 1
-        and set(table.decimal_marks) - set(main.decimal_marks)
-    ):
+    marks_differ = len(main.decimal_marks) == 1 and {*table.decimal_marks} - {*main.decimal_marks}
+    if saved_alike and marks_differ:
         like_main = read(source, shared.changed(decimal=main.decimal_marks[0]))
         table = like_main if _unread(like_main) == _unread(table) else table
     if table.layout.header_row == main.layout.header_row == 0:
@@ -33,8 +30,8 @@ def require_one_unit(name: str, main: Table, other: Table) -> None:
     first, second = sorted((main.column(name), other.column(name)), key=lambda c: c.unit)
     if first.unit == second.unit:
         return
-    first_size, second_size = (max(map(abs, column.extremes)) for column in (first, second))
-    if first.unit or (second.unit == "%" and 0 < first_size <= max(1, second_size / 10)):
+    may_be_fractions = 0 < max(map(abs, first.extremes)) <= 2
+    if first.unit or (second.unit == "%" and may_be_fractions):
         here, there = (_example(table, name) for table in (main, other))
         raise InputError(
             f"Column {quoted(name)} has {here} and {there}, which may not be on one scale.",

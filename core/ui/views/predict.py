@@ -54,11 +54,13 @@ def _new_rows(page: Page, design: Design) -> None:
 
 
 def _ask(design: Design, feature: Feature) -> float | str:
-    label = text.literal(feature.name)
     if feature.levels:
-        return st.selectbox(label, feature.levels, width=170)
-    first = float(design.table.column(feature.name).numbers[design.rows[0]])
-    return st.number_input(label, value=first, format="%g", width=170)
+        return st.selectbox(text.literal(feature.name), feature.levels, width=170)
+    column = design.table.column(feature.name)
+    label = text.literal(f"{feature.name} ({column.unit})" if column.unit else feature.name)
+    first = float(column.numbers[design.rows[0]])
+    number = st.number_input(label, value=first, format="%g", width=170)
+    return f"{number:.17e}%" if column.unit == "%" else number  # so it cannot be a fraction
 
 
 def _with_row(page: Page, row: dict[str, float | str]) -> Source:
