@@ -106,10 +106,9 @@ def _too_few_numbers(table: Table) -> InputError:
         for c in table.empty_columns
     ]
     causes = [*causes[:3], *([_first_word(table, nearest)] if nearest else [])]
+    problem = f"A line needs two usable columns of numbers, and {table.title} has fewer."
     return InputError(
-        " ".join(
-            [f"A line needs two usable columns of numbers, and {table.title} has fewer.", *causes]
-        ),
+        " ".join([problem, *causes]),
         "Choose x and y by name, or check how the file was read.",
     )
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection
+from itertools import compress
 
 from core.reading.records import Record, usual_width
 from core.reading.spellings import is_number
@@ -70,9 +71,7 @@ class Body:
         numbers, words = self.numbers_and_words(row)
         if not words or row.is_comment or (numbers and self.recurs(row)):
             return False
-        over_data = (
-            cell for cell, column in zip(row.cells, self.columns, strict=False) if any(column)
-        )
+        over_data = compress(row.cells, map(any, self.columns))
         if any(is_number(cell) and not cell.isdigit() for cell in over_data):
             return self.has_a_name(row) and row.filled >= self.filled
         if self.spaced:

@@ -12,7 +12,13 @@ from core.progress import tracked
 from core.reading.grid import Grid, Rows, rows_of
 from core.reading.header import Header, find_header
 from core.reading.pieces import Piece, pieces_of
-from core.reading.records import Record, guess_separator, records, with_names_rejoined
+from core.reading.records import (
+    Record,
+    UnclosedQuoteError,
+    guess_separator,
+    records,
+    with_names_rejoined,
+)
 from core.reading.regular import Parser
 from core.reading.source import Source, empty, lines_of
 from core.reading.table import Layout, Table
@@ -59,17 +65,18 @@ def _body(source: Source, text: bytes, header: Header, parser: Parser) -> Grid:
         filled = sum(in_threads(lambda piece: len(piece.filled_lines()), pieces))
         limits.check_table(source.title, filled, parser.width)
 
-    def by_hand(piece: Piece) -> Rows:
+    def by_record(piece: Piece) -> Rows:
         found = records(source.title, lines_of(piece.text), parser.separator, piece.lines.start)
         return rows_of(source, header.names, found, parser.separator, len(piece.lines))
 
     parts = []
     parsed = zip(pieces, parser.parse_all(pieces), strict=True)
     for piece, rows in tracked(parsed, len(pieces), "Reading rows"):
-        if rows is None and b'"' in piece:  # it may end within a cell, so later cuts are void
-            parts.append(by_hand(piece.through(pieces[-1])))
+        try:
+            parts.append(rows or by_record(piece))
+        except UnclosedQuoteError:  # it may have been cut within a cell, which voids the rest
+            parts.append(by_record(piece.through(pieces[-1])))
             break
-        parts.append(rows or by_hand(piece))
     return Grid.of(header.names, parts, parser.decimal)
 
 

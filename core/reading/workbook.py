@@ -96,9 +96,9 @@ def _sheet_with_data(
     seen = []
     for name in names:
         if rows := _cells_of(source, workbook, name):
-            head = [list(map(_spell, row[:50])) for row in rows[:HEAD_LINES]]
-            seen.append((_rows_of_data(head), name, rows))
-            if sum(sum(map(is_amount, row)) > 1 for row in head) > 1 or seen[-1][0] > 20:
+            head = [list(map(_spell, row[:50])) for row in rows[:50]]
+            seen.append((size := _rows_of_data(head), name, rows))
+            if size > 20 or sum(sum(map(is_amount, row)) > 1 for row in head) > 1:
                 break
     if not seen:
         raise empty(source)
