@@ -44,7 +44,7 @@ def workbook(frame: pd.DataFrame) -> Work:
 
 
 def ragged_text(frame: pd.DataFrame) -> Work:
-    return partial(read_table, csv(frame) + b"Source: a note at the foot\n")
+    return partial(read_table, csv(frame).replace(b",k0\n", b"\n"))
 
 
 def predictions(frame: pd.DataFrame) -> Work:

@@ -41,7 +41,8 @@ class Piece:
 
 def pieces_of(text: bytes, first_line: int, width: int) -> list[Piece]:
     """Wide tables get longer pieces, since each column costs a little in each piece."""
-    size = max(PIECE_BYTES, min(PIECE_BYTES_PER_COLUMN * width, len(text) // pa.cpu_count()))
+    share_of_a_core = max(len(text) // pa.cpu_count(), 8 * PIECE_BYTES)
+    size = max(PIECE_BYTES, min(PIECE_BYTES_PER_COLUMN * width, share_of_a_core))
     cuts = [sum(len(line.encode()) for line in islice(lines_of(text), first_line - 1))]
     while cuts[-1] < len(text):
         cuts.append(next(_LINE_END.finditer(text, cuts[-1] + size)).end())

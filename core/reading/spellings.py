@@ -45,6 +45,7 @@ DATE = f"(?i)^(?:(?:{_DAY})(?:[t ]{_TIME})?|{_TIME})$"
 
 _LAST_UNIT = re.compile(f"(?<=[0-9])[{_SPACES}]?(?:{_SUFFIX})$")
 _ANY_NUMBER = re.compile(
+    "-?[0-9]++[.]?[0-9]*+|"  # the usual form, which is quicker to try alone
     f"(?:[-+−]?(?:{_SIGN})[{_SPACES}]*)?(?:{number_pattern('point')}|{number_pattern('comma')})"
     f"(?:[{_SPACES}]*(?:{_SIGN}))?"
 )
