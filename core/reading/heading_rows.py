@@ -46,7 +46,7 @@ def _heads(upper: Record, lower: Record, body: Body) -> bool:
         return True
     if body.spaced or lower.line > upper.line + 1 or body.numbers_and_words(upper)[0]:
         return False
-    if any(re.fullmatch(r"\w.* \(.+\)", cell) for cell in lower.cells):
+    if any(re.fullmatch(r"\w[^(]* \(.+\)", cell) for cell in lower.cells):
         return any("(" in cell for cell in upper.cells)
     upper_is_prose, lower_is_prose = (re.search("[ :]", "".join(r.cells)) for r in (upper, lower))
     return not upper_is_prose or bool(lower_is_prose)

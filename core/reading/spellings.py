@@ -19,7 +19,7 @@ AROUND_A_NUMBER = (
     f"(?s)^(?P<sign>[-+−]?)(?P<prefix>{_SIGN}|)[{_SPACES}]*(?P<number>.*?)"
     f"[{_SPACES}]*(?P<suffix>{_SUFFIX}|)$"
 )
-NEGATIVE = rf"^((?:{CURRENCY})?) *\((.*[0-9].*)\)$|^(.*[0-9])-$", r"-\1\2\3"
+NEGATIVE = rf"^((?:{CURRENCY})?) *\(([^0-9]*[0-9].*)\)$|^(.*[0-9])-$", r"-\1\2\3"
 ZERO = f"^({CURRENCY}) *-$|^- *({CURRENCY})$", r"0\1\2"
 """As accountants write them, $ (1.50), 1.50- and $ -, and how to put them plainly."""
 SPREADSHEET_ERROR = r"^(?:#[¡¿]?[A-ZÉÜ/0]+[!?]|#N/?[A-Z]|Err:[0-9]{3})$"
