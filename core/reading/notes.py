@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import Any
 
 import numpy as np
@@ -36,6 +36,8 @@ _BOM = "\ufeff"
 
 def notes_in(grid: Grid, blank: Bools) -> Bools:
     notes = _comments_and_headers(grid)
+    if len(notes) <= MOST_ROWS_TO_ADD_UP:
+        notes[_interim_summaries(grid, np.flatnonzero(~(blank | notes)))] = True
     rows = np.flatnonzero(~(blank | notes))
     foot = _records(grid, rows[-FOOT_ROWS:]) if len(grid.columns) > 1 else []
     while len(foot) > 2 and (
@@ -68,6 +70,23 @@ def _comments_and_headers(grid: Grid) -> Bools:
                 for row in _records(grid, suspects)
             ]
     return notes
+
+
+def _interim_summaries(grid: Grid, rows: Ints) -> Ints:
+    """A total at the top, or a mean and its statistics under each group, if they add up."""
+    for cells in filter(is_text, grid.columns[:3]):
+        labels = [(label or "").strip() for label in cells.take(rows).to_pylist()]
+        if not (marks := [i for i, label in enumerate(labels) if _SUMMARY.fullmatch(label)]):
+            continue
+        if marks == [0] and _adds_up(grid, np.roll(rows, -1), within=0.02, in_columns=1):
+            return rows[:1]
+        is_data = np.array([not _STATISTIC.fullmatch(label) for label in labels])
+        spans = (slice(above + 1, mark + 1) for above, mark in pairwise([-1, *marks]))
+        groups = (rows[span][is_data[span]] for span in spans)
+        proven = sum(_adds_up(grid, group, within=0.1, in_columns=1) for group in groups)
+        if proven >= max(2, len(marks) / 2):
+            return np.union1d(rows[marks], rows[~is_data])
+    return rows[:0]
 
 
 def _footnote(foot: list[Record]) -> int:

@@ -21,9 +21,8 @@ def is_numbered_header(first: Record, below: list[Record], body: Body) -> bool:
     if body.has_a_name(first) or _counts_from_zero(first, below):
         return True
     years = all(map(_YEAR.fullmatch, body.in_number_columns(first)))
-    if years and not any(
-        _NEAR_A_YEAR.match(c) for row in below for c in body.in_number_columns(row)
-    ):
+    near = [bool(_NEAR_A_YEAR.match(c)) for row in below for c in body.in_number_columns(row)]
+    if years and sum(near) <= (0 if all(body.numeric) else len(near) / 3):
         return True
     steps = _steps(first)
     if not steps or not (min(steps) > 0 or max(steps) < 0):
