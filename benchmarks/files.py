@@ -55,7 +55,8 @@ def reading() -> Iterator[Row]:
             path.write_bytes(content := frame.to_csv(index=False, **options).encode() + footnote)
             options |= {"nrows": len(frame)} if footnote else {}
             ours, theirs = read_table(path).frame, pd.read_csv(path, **options)
-            pd.testing.assert_frame_equal(ours, theirs, check_dtype=False)
+            as_floats = dict.fromkeys(theirs.select_dtypes("integer"), float)
+            pd.testing.assert_frame_equal(ours, theirs.astype(as_floats))
             seconds = alternate(
                 partial(read_table, content),
                 lambda content=content, options=options: pd.read_csv(

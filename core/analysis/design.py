@@ -49,13 +49,12 @@ class Design:
     def matched(self, other: Table, cells: CellSettings, label: Column | None = None) -> "Design":
         """The same features, found by name in a test or prediction file."""
         columns = {feature: other.column(feature.name) for feature in self.features}
-        numbers = [column for feature, column in columns.items() if feature.levels is None]
-        for feature in self.features:
-            if feature.levels is None:
-                require_one_unit(feature.name, self.table, other)
+        numbers = {f.name: column for f, column in columns.items() if f.levels is None}
+        for name in numbers:
+            require_one_unit(name, self.table, other)
         texts = {feature: column for feature, column in columns.items() if feature.levels}
         labels = [*texts.values(), *([label] if label else [])]
-        usable, findings = complete_rows(other, numbers, labels, cells)
+        usable, findings = complete_rows(other, [*numbers.values()], labels, cells)
         for feature, column in texts.items():
             unseen = (column.labels.codes_in(feature.levels or ()) < 0) & ~column.missing
             if unseen.any():

@@ -39,10 +39,10 @@ def say_error(error: InputError) -> None:
 
 
 def _try(fix: Fix | None) -> str:
-    typed = [
-        word for option in options(fix.changes if fix else {}) for word in option.split("=", 1)
-    ]
-    return f" ({fix.label}: {shlex.join(typed)})" if fix and typed else ""
+    if fix is None:
+        return ""
+    typed = [word for option in options(fix.changes) for word in option.split("=", 1)]
+    return f" ({fix.label}: {shlex.join(typed)})" if typed else ""
 
 
 @contextmanager

@@ -8,7 +8,7 @@ import numpy as np
 
 from core.arrays import Bools, Floats, Ints, blocks
 from core.discriminant.scores import LinearScores, Scores, Training, softmax
-from core.discriminant.screening import screened_errors
+from core.discriminant.screening import count_by_class, screened_errors
 from core.progress import tracked
 from core.settings.classification import DiscriminantSettings
 
@@ -70,8 +70,8 @@ class Path:
                 self.loss_sums[place] += [loss.sum(axis=0), (loss**2).sum(axis=0)]
             if self.settings.threshold is not None:
                 scores += training.decision_shift[:, None]
-            membership = classes == np.arange(data.class_count)[:, None]
-            self.class_errors[place] += membership.astype(np.float64) @ _wrong(scores, classes)
+            wrong = _wrong(scores, classes)
+            self.class_errors[place] += count_by_class(wrong, classes, data.class_count)
 
     @property
     def rows(self) -> int:

@@ -51,8 +51,14 @@ def screened_errors(
         errors += np.bincount(classes[doubtful[beaten]], minlength=data.class_count)[:, None]
         if len(close := doubtful[~beaten]):
             wrong = _duels(scorer, constants, z[close], classes[close], threats[:, close].T)
-            errors += (classes[close] == np.arange(data.class_count)[:, None]).astype(float) @ wrong
+            errors += count_by_class(wrong, classes[close], data.class_count)
     return errors
+
+
+def count_by_class(wrong: Bools, classes: Ints, class_count: int) -> Floats:
+    """(K, G) counts from (m, G) marks. A matrix product is the quickest way to add them up."""
+    counts: Floats = (classes == np.arange(class_count)[:, None]).astype(np.float64) @ wrong
+    return counts
 
 
 def _duels(

@@ -88,7 +88,7 @@ def _too_long(source: Source, row: Record, width: int, separator: str) -> InputE
     if separator == "tab" and sum(map(bool, row.cells)) == width:
         fix = Fix("Split on runs of white space", {"separator": "whitespace"})
         return InputError(problem, "Some cells are set off by more than one tab.", fix)
-    if separator == "comma" and all(cell.lstrip("-").isdigit() for cell in row.cells):
+    if separator == "comma" and row.is_whole_numbers:
         remedy = "If some commas are within numbers, put semicolons between the cells."
         return InputError(problem, f"{remedy} Otherwise give each column a name.")
     return InputError(

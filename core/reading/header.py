@@ -13,7 +13,6 @@ from core.reading.records import Record
 MOST_ROWS_OF_UNITS = 2
 
 _RULE = re.compile(r"[-=_:+| ]*[-=_]{3}[-=_:+| ]*")
-_WHOLE = re.compile(r"-?\d+")
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,7 @@ def find_header(
         width = len(names)  # the header and a row agree, so longer rows are the faulty ones
     elif body.lacks_row_heading(heading):
         names, findings = ["", *names], (*findings, _row_names(heading))
-    elif separator == "comma" and all(_WHOLE.fullmatch(c) for row in below for c in row.cells):
+    elif separator == "comma" and all(row.is_whole_numbers for row in below):
         width = len(names)  # decimal commas have been split, and the rows will be refused
     width = max([width, *(i + 1 for i, name in enumerate(names) if name)])
     first_data_line = below[0].line if below else rows[-1].line + 1

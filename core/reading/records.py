@@ -12,6 +12,7 @@ from core.reading.spellings import is_amount, is_number
 from core.settings.reading import SEPARATORS
 
 _WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
+_WHOLE = re.compile(r"-?\d+")
 _UNSPLIT = re.compile(r"[\t;|]|,(?! )|^[-\d.]+(\s+[-\d.?]+)+$|\d, [-\d]")
 """Signs that a cell is really several."""
 
@@ -23,6 +24,10 @@ class Record(NamedTuple):
     @property
     def filled(self) -> int:
         return sum(map(bool, self.cells))
+
+    @property
+    def is_whole_numbers(self) -> bool:
+        return all(map(_WHOLE.fullmatch, self.cells))
 
     @property
     def is_comment(self) -> bool:

@@ -62,9 +62,9 @@ def _without_units(cells: Any) -> tuple[Any, Any]:
 
 
 def _numbers(cells: Any, decimal: str) -> Floats:
-    matches = pc.match_substring_regex(cells, f"^(?:{spellings.number_pattern(decimal)})$")
+    matches = _matching(cells, f"^(?:{spellings.number_pattern(decimal)})$")
     plain = pc.replace_substring_regex(cells.filter(matches), spellings.GROUPERS[decimal], "")
     plain = pc.replace_substring(pc.replace_substring(plain, "−", "-"), ",", ".")
     numbers = np.full(len(cells), np.nan)
-    numbers[np.asarray(matches)] = plain.cast(pa.float64())
+    numbers[matches] = plain.cast(pa.float64())
     return np.where(np.abs(numbers) <= LARGEST, numbers, np.nan)
