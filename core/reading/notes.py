@@ -80,7 +80,9 @@ def _interim_summaries(grid: Grid, rows: Ints) -> Ints:
             continue
         if marks == [0] and _adds_up(grid, np.roll(rows, -1), within=0.02, in_columns=1):
             return rows[:1]
-        is_data = np.array([not _STATISTIC.fullmatch(label) for label in labels])
+        is_data = np.ones(len(rows), np.bool_)
+        for mark in marks:
+            is_data[mark + 1 : mark + 1 + _leading_statistics(labels[mark + 1 :])] = False
         spans = (slice(above + 1, mark + 1) for above, mark in pairwise([-1, *marks]))
         groups = (rows[span][is_data[span]] for span in spans)
         proven = sum(_adds_up(grid, group, within=0.1, in_columns=1) for group in groups)
@@ -109,7 +111,7 @@ def _summaries(grid: Grid, rows: Ints, foot: list[Record]) -> int:
             if not _MAYBE_A_SUMMARY.fullmatch(label) or not _occurs_once(label, cells):
                 continue
             if start + 1 < len(foot):
-                is_summary = bool(_STATISTIC.fullmatch(labels[start + 1]))
+                is_summary = _leading_statistics(labels[start + 1 :]) > 0
             else:
                 is_plain = _SUMMARY.fullmatch(label) and not any(foot[start].cells[:place])
                 is_summary = bool(is_plain) or _adds_up(grid, rows, within=0.1, in_columns=1)
@@ -117,6 +119,14 @@ def _summaries(grid: Grid, rows: Ints, foot: list[Record]) -> int:
                 before = takewhile(_is_plainly_a_statistic, labels[start - 1 : 1 : -1])
                 return len(list(before)) + len(foot) - start
     return 0
+
+
+def _leading_statistics(labels: list[str]) -> int:
+    """How many of the first labels name statistics. One that repeats, as N may, names a group."""
+    for count, (label, following) in enumerate(pairwise([*labels, ""])):
+        if label == following or not _STATISTIC.fullmatch(label):
+            return count
+    return len(labels)
 
 
 def _occurs_once(label: str, cells: Any) -> bool:

@@ -111,6 +111,8 @@ def test_untidy_forms_read_as_the_clean_one(form):
         ("k,x\nAverage,4\nGood,2\nPoor,5\nFair,7\n", ["k", "x"], 4),
         ("k,x\nA,1\nA,2\nA,6\nMean,3\nSD,2.6\nB,4\nB,5\nB,9\nMean,6\nSD,2.6\n", ["k", "x"], 6),
         ("k,x\n" + "Poor,1\nFair,2\nGood,9\nAverage,5\n" * 3, ["k", "x"], 12),
+        ("k,x\n" + "P,1\nP,2\nP,6\nMean,3\nN,4\nN,5\nN,9\nMean,6\n" * 2, ["k", "x"], 12),
+        ("k,x\n" + "AK,1\nSD,2\nTX,6\nMean,3\nAK,4\nND,5\nTX,9\nMean,6\n" * 2, ["k", "x"], 12),
         ("k,2020\nA,4974\nB,4632\nC,2888\nB,3851\n", ["k", "2020"], 4),
         ("x y\n10 200\n20 410\n", ["x", "y"], 2),
         ("dose\n7 mg\n8 mg\n", ["dose"], 2),
@@ -131,6 +133,11 @@ def test_untidy_forms_read_as_the_clean_one(form):
 def test_the_header(text, names, rows):
     table = read_table(text.encode())
     assert ([column.name for column in table.columns], table.rows) == (names, rows)
+
+
+def test_a_group_called_n_is_not_a_statistic_of_the_mean_above_it():
+    labels = read_table(b"k,x\nP,1\nP,2\nP,6\nMean,3\nN,4\nN,5\nN,9\n").frame["k"].tolist()
+    assert labels.count("N") == 3
 
 
 def test_what_is_skipped_is_reported():
