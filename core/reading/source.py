@@ -1,15 +1,14 @@
 """A file's name and bytes, and the way from those bytes to text."""
 
 import codecs
-import gzip
 import io
-import zlib
+import re
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 
 from core import limits
-from core.findings import InputError, quoted
+from core.findings import Fix, InputError, UnreadableError, quoted
 
 
 @dataclass(frozen=True)
@@ -46,43 +45,57 @@ def check_size(name: str, size: int) -> None:
     )
 
 
-def unpacked(source: Source) -> Source:
-    """The file itself, or its content if it is gzipped."""
-    check_size(source.name, len(source.data))
-    if not source.data.startswith(b"\x1f\x8b"):
-        return source
-    stated_size = int.from_bytes(source.data[-4:], "little")
-    if stated_size <= 1032 * len(source.data):  # the most that gzip can pack; else it is cut off
-        limits.check_unpacked(source.title, stated_size)
-    content = io.BytesIO()
+def as_utf8(
+    source: Source, encoding: str | None = None, legacy: str = "cp1252"
+) -> tuple[str, bytes]:
+    """The encoding, and the text in UTF-8. `legacy` is assumed for text that is not Unicode."""
+    encoding, text = _decoded(source, encoding) if encoding else _detected(source, legacy)
+    encoding = codecs.lookup(encoding).name
+    data = source.data if encoding == "utf-8" else text.encode(errors="replace")
+    if b"\0" in data:
+        raise _not_a_table(source)
+    return encoding, data.removeprefix(codecs.BOM_UTF8)
+
+
+def _decoded(source: Source, encoding: str) -> tuple[str, str]:
     try:
-        with gzip.GzipFile(fileobj=io.BytesIO(source.data)) as stream:
-            while content.write(stream.read(2**24)):
-                limits.check_unpacked(source.title, content.tell())
-    except (OSError, EOFError, zlib.error):
-        raise damaged(source, "gzip file") from None
-    return Source(source.name, content.getvalue())
+        return encoding, source.data.decode(encoding)
+    except UnicodeError:
+        raise InputError(
+            f"{source.title} is not text in the encoding {encoding}.",
+            "Choose another encoding.",
+            Fix("Find the encoding automatically", {"encoding": None}),
+        ) from None
 
 
-def as_utf8(source: Source) -> bytes:
+def _detected(source: Source, legacy: str) -> tuple[str, str]:
     from charset_normalizer import from_bytes
 
     # With the sample cut to nothing, the first encoding that fits every byte wins. Judged as
     # prose, the symbols in a table of numbers would make good UTF-8 lose to Windows-1252.
     match = from_bytes(
         source.data,
-        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        cp_isolation=["utf_8", "utf_16", legacy],
         steps=1,
         chunk_size=1,
         threshold=10,
         preemptive_behaviour=False,
     ).best()
-    if match is None or "\0" in (text := str(match)):
-        raise InputError(
-            f"{source.title} is not a table in a format or encoding that Foldline reads.",
-            "Save it as CSV (UTF-8), as an Excel workbook or as Parquet.",
-        )
-    return source.data.removeprefix(codecs.BOM_UTF8) if match.encoding == "utf_8" else text.encode()
+    if match is not None:
+        return match.encoding, str(match)
+    if re.search(rb"[\0-\x08]", source.data[:10_000]):
+        raise _not_a_table(source)
+    raise InputError(
+        f"{source.title} is text in an encoding other than UTF-8, UTF-16 or {legacy}.",
+        "Name its encoding, as in --encoding shift_jis, or save it as CSV (UTF-8).",
+    )
+
+
+def _not_a_table(source: Source) -> UnreadableError:
+    return UnreadableError(
+        f"{source.title} is not a table in a format or encoding that Foldline reads.",
+        "Save it as CSV (UTF-8), as an Excel workbook or as Parquet.",
+    )
 
 
 def lines_of(text: bytes | memoryview) -> io.TextIOWrapper:
@@ -90,8 +103,8 @@ def lines_of(text: bytes | memoryview) -> io.TextIOWrapper:
     return io.TextIOWrapper(io.BytesIO(text), "utf-8", newline="")
 
 
-def damaged(source: Source, kind: str) -> InputError:
-    return InputError(
+def damaged(source: Source, kind: str) -> UnreadableError:
+    return UnreadableError(
         f"{source.title} looks like a {kind}, but is damaged, incomplete or has a password.",
         "Save or download it again.",
     )

@@ -7,9 +7,10 @@ import pytest
 
 from core import InputError, classify, read_table
 from tests.data import blob_frame, csv
-from tests.reading.test_formats import saved
+from tests.reading.test_formats import saved, written, zipped
 
 FRAME = blob_frame(400, 4, 4).assign(site=list("uvwxy") * 80)
+STATA = written(lambda file: FRAME.to_stata(file, write_index=False))
 
 
 @pytest.mark.parametrize(
@@ -19,6 +20,9 @@ FRAME = blob_frame(400, 4, 4).assign(site=list("uvwxy") * 80)
         *(("UNPACKED_MB", 0.005, c) for c in (gzip.compress(csv(FRAME)), saved(FRAME, "xlsx"))),
         ("UNPACKED_MB", 0.005, saved(FRAME, "parquet")),
         *(("CELLS", 1000, c) for c in (csv(FRAME), saved(FRAME, "xlsx"), saved(FRAME, "parquet"))),
+        ("UNPACKED_MB", 0.005, zipped({"table.csv": csv(FRAME)})),
+        ("UNPACKED_MB", 0.005, STATA),
+        ("CELLS", 1000, STATA),
         ("COLUMNS", 5, csv(FRAME)),
         ("CLASSES", 3, csv(FRAME)),
         ("LEVELS", 4, csv(FRAME)),
