@@ -1,27 +1,29 @@
 """Choose a table's label and features, and turn them into arrays."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from core.analysis.chosen import column_named, columns_named
 from core.analysis.design import (
     Design,
-    columns_named,
     design,
+    doubtful_levels,
     feature_of,
     left_out,
     numbers_read_as_text,
 )
+from core.analysis.label_findings import codes_read_as_missing, similar_labels
 from core.analysis.memo import Memo, afresh
 from core.analysis.request import Analysis
 from core.analysis.rows import complete_rows, numbers_and_others, require_rows
+from core.analysis.strays import stray_error, with_strays
 from core.arrays import Ints
 from core.discriminant.labels import check_classes
 from core.discriminant.statistics import Labelled
-from core.findings import Finding, Fix, InputError, counted, named, quoted
-from core.reading.labels import Labels, likeness
-from core.reading.roles import default_label, why_unsuitable
+from core.findings import Fix, InputError, counted, quoted
+from core.preparing.roles import default_label, why_unsuitable
+from core.reading.labels import Labels
 from core.reading.table import Column, Table
 from core.settings.classification import ClassColumns
 from core.settings.reading import CellSettings
@@ -50,11 +52,11 @@ def class_data(analysis: Analysis, memo: Memo = afresh) -> ClassData:
 
 
 def choose_roles(table: Table, chosen: ClassColumns) -> Roles:
-    groups = None if chosen.groups is None else table.column(chosen.groups)
-    picked = None if chosen.features is None else columns_named(table, chosen.features)
-    excluded = {*columns_named(table, chosen.exclude), *([groups] if groups else [])}
+    groups = None if chosen.groups is None else column_named(table, chosen.groups, "groups")
+    picked = None if chosen.features is None else columns_named(table, chosen.features, "features")
+    excluded = {*columns_named(table, chosen.exclude, "exclude"), *([groups] if groups else [])}
     if chosen.label is not None:
-        label = table.column(chosen.label)
+        label = column_named(table, chosen.label, "label")
     elif guess := default_label(table, {*excluded, *(picked or ())}) or default_label(
         table, excluded
     ):
@@ -82,6 +84,11 @@ def _prepare(table: Table, chosen: ClassColumns, cells: CellSettings) -> ClassDa
     roles = choose_roles(table, chosen)
     numbers, others = numbers_and_others(roles.features)
     others += [roles.label, *([roles.groups] if roles.groups else [])]
+    if strays := with_strays(numbers, cells):
+        raise stray_error(
+            table, strays[0], lambda c: Fix("Leave it out", {"exclude": (*chosen.exclude, c.name)})
+        )
+    na_labels = codes_read_as_missing(table, others)
     complete, findings = complete_rows(table, numbers, others, cells)
     rows = np.flatnonzero(complete)
     require_rows(table, len(rows), findings)
@@ -92,6 +99,9 @@ def _prepare(table: Table, chosen: ClassColumns, cells: CellSettings) -> ClassDa
     name = quoted(roles.label.name)
     if findings:
         name += f", without the {counted(table.rows - len(rows), 'row')} with missing values,"
+    if len(labels.levels) < 2 and (na := codes_read_as_missing(table, [roles.label])):
+        problem = f"{quoted(roles.label.name)} has only one class. {na[0].message}"
+        raise InputError(problem, na[0].remedy, *filter(None, [na[0].fix]))
     check_classes(name, list(labels.levels), labels.counts, labels.numbers)
 
     features = {column.name: feature_of(column, rows) for column in roles.features}
@@ -101,7 +111,8 @@ def _prepare(table: Table, chosen: ClassColumns, cells: CellSettings) -> ClassDa
             " ".join(["There is no feature to use.", *(f.message for f in left_out(reasons))]),
             "Choose at least one column that varies.",
         )
-    findings = table.findings + findings + left_out(reasons) + similar_labels(labels.levels)
+    findings = table.findings + na_labels + findings + left_out(reasons)
+    findings += similar_labels(labels.levels) + doubtful_levels(filter(None, features.values()))
     doubtful = [*roles.features, *map(table.column, roles.unsuitable)]
     findings += numbers_read_as_text(doubtful)
     training = design(table, tuple(filter(None, features.values())), rows, findings)
@@ -120,20 +131,3 @@ def _prepare(table: Table, chosen: ClassColumns, cells: CellSettings) -> ClassDa
 
 def _compact(labels: Labels) -> Ints:
     return labels.codes.astype(np.min_scalar_type(-len(labels.levels)))
-
-
-def similar_labels(levels: Sequence[str]) -> tuple[Finding, ...]:
-    spellings: dict[str, list[str]] = {}
-    for level in levels:
-        spellings.setdefault(likeness(level), []).append(level)
-    return tuple(
-        Finding(
-            "similar_labels",
-            f"The labels {named(alike)} are nearly the same, and are kept as separate classes.",
-            "If they mean the same, merge them.",
-            Fix("Merge them", {"merge_labels": True}),
-            serious=True,
-        )
-        for alike in spellings.values()
-        if len(alike) > 1
-    )

@@ -65,7 +65,7 @@ def run_classification(analysis: Analysis, memo: Memo = afresh) -> Classificatio
     if analysis.test is None:
         truth = memo(training_truth, data)
     else:
-        test = analysis.companion(analysis.test, memo)
+        test = analysis.test_table(memo)
         truth = memo(truth_in, test, data, analysis.reading.part(CellSettings))
     fit = memo(tuning.fit if settings.searches else _pinned, partition, settings)
     evaluation = memo(_evaluate, partition, fit.model, truth)
@@ -79,7 +79,7 @@ def run_classification(analysis: Analysis, memo: Memo = afresh) -> Classificatio
     findings += data.design.findings + truth.findings
     predictions = None
     if analysis.predict is not None:
-        new = analysis.companion(analysis.predict, memo)
+        new = analysis.predict_table(memo)
         predictions = memo(_predict, data, fit.model, new, analysis.reading.bad_cells)
         findings += predictions.findings
     return Classification(

@@ -1,6 +1,6 @@
 """From a table's columns to a matrix of numbers, and the same for any other table by name."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,9 +8,11 @@ import numpy as np
 
 from core import limits
 from core.analysis.companions import require_one_unit
+from core.analysis.label_findings import similar_levels
 from core.analysis.rows import complete_rows
+from core.analysis.strays import companion_stray_error, with_strays
 from core.arrays import LARGEST, Bools, Floats, Ints, blocks
-from core.findings import Finding, InputError, named, on_lines, quoted
+from core.findings import Finding, Fix, InputError, named, on_lines, quoted
 from core.reading.table import Column, Table
 from core.settings.reading import CellSettings
 
@@ -52,6 +54,8 @@ class Design:
         numbers = {f.name: column for f, column in columns.items() if f.levels is None}
         for name in numbers:
             require_one_unit(name, self.table, other)
+        if strays := with_strays(numbers.values(), cells):
+            raise companion_stray_error(other, strays[0])
         texts = {feature: column for feature, column in columns.items() if feature.levels}
         labels = [*texts.values(), *([label] if label else [])]
         usable, findings = complete_rows(other, [*numbers.values()], labels, cells)
@@ -108,12 +112,8 @@ def feature_of(column: Column, rows: Ints) -> Feature | None:
     return Feature(column.name, levels) if len(levels) > 1 else None
 
 
-def columns_named(table: Table, names: Sequence[str]) -> list[Column]:
-    """The columns, once each. A single name that holds commas need not have been quoted."""
-    for whole in (",".join(names), ", ".join(names)) if 1 < len(names) < 10 else ():
-        if column := next((c for c in table.columns if c.name == whole), None):
-            return [column]
-    return list(dict.fromkeys(map(table.column, names)))
+def doubtful_levels(features: Iterable[Feature]) -> tuple[Finding, ...]:
+    return tuple(found for f in features for found in similar_levels(f.name, f.levels or ()))
 
 
 def left_out(reasons: dict[str, str]) -> tuple[Finding, ...]:
@@ -139,12 +139,13 @@ def numbers_read_as_text(columns: Sequence[Column]) -> tuple[Finding, ...]:
         Finding(
             "read_as_text",
             f"{quoted(column.name)} is read as text, not numbers: too many of its "
-            f"cells are words, such as {quoted(column.cell(int(column.strays.argmax())))}.",
+            f"cells are words, such as {quoted(column.cell(int(column.unparsable.argmax())))}.",
             "If those words mean “no value”, add them to the missing values.",
+            Fix("Read it as numbers", {"column_kinds": ((column.name, "number"),)}),
             serious=True,
         )
         for column in columns
-        if column.kind == "text" and 0 < column.strays.sum() <= column.present / 2
+        if column.kind == "text" and 0 < column.unparsable.sum() <= column.present / 2
     )
 
 

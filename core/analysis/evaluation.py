@@ -5,8 +5,9 @@ from functools import cached_property
 from typing import Literal
 
 from core import metrics
-from core.analysis.class_data import ClassData, similar_labels
+from core.analysis.class_data import ClassData
 from core.analysis.design import Design
+from core.analysis.label_findings import similar_labels
 from core.analysis.rows import require_rows
 from core.arrays import Ints
 from core.discriminant.model import Predictions

@@ -1,9 +1,11 @@
 """What a reader of the table should know before either question is asked of it."""
 
 from core.analysis.design import left_out, numbers_read_as_text
-from core.analysis.rows import complete_rows, numbers_and_others, stray_error
+from core.analysis.label_findings import codes_read_as_missing
+from core.analysis.rows import complete_rows, numbers_and_others
+from core.analysis.strays import stray_error, with_strays
 from core.findings import Finding
-from core.reading.roles import why_unsuitable
+from core.preparing.roles import why_unsuitable
 from core.reading.table import Table
 from core.settings.reading import CellSettings
 
@@ -13,15 +15,15 @@ def inspect_table(table: Table, cells: CellSettings) -> tuple[Finding, ...]:
     reasons = {column: why_unsuitable(table, column) for column in table.columns}
     usable = [column for column, reason in reasons.items() if reason is None]
     numbers, others = numbers_and_others(usable)
-    strays = [stray_error(table, column) for column in numbers if column.strays.any()]
+    strays = [stray_error(table, column) for column in with_strays(numbers, cells)[:5]]
     return (
         *(
-            Finding("stray_cells", error.problem, error.remedy, error.fix, serious=True)
-            for error in strays[:5]
-            if cells.bad_cells == "error"
+            Finding("stray_cells", error.problem, error.remedy, error.fixes[0], serious=True)
+            for error in strays
         ),
         *table.findings,
+        *codes_read_as_missing(table, others),
         *left_out({column.name: reason for column, reason in reasons.items() if reason}),
         *numbers_read_as_text(table.columns),
-        *complete_rows(table, numbers, others, CellSettings(bad_cells="skip"))[1],
+        *complete_rows(table, numbers, others, CellSettings())[1],
     )

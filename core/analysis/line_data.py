@@ -4,20 +4,23 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.analysis.chosen import TRANSPOSE, column_named, columns_named
 from core.analysis.design import (
     Design,
-    columns_named,
     design,
+    doubtful_levels,
     feature_of,
     left_out,
     numbers_read_as_text,
 )
+from core.analysis.label_findings import codes_read_as_missing
 from core.analysis.memo import Memo, afresh
 from core.analysis.request import Analysis
 from core.analysis.rows import complete_rows, numbers_and_others, require_rows
+from core.analysis.strays import stray_error, with_strays
 from core.arrays import Floats
 from core.findings import InputError, named, quoted
-from core.reading.roles import usable_numbers, why_unsuitable
+from core.preparing.roles import usable_numbers, why_unsuitable
 from core.reading.table import Column, Table
 from core.settings.reading import CellSettings
 from core.settings.regression import LineColumns
@@ -37,16 +40,17 @@ def line_data(analysis: Analysis, memo: Memo = afresh) -> LineData:
 
 def choose_columns(table: Table, chosen: LineColumns) -> tuple[list[Column], Column]:
     """x and y as chosen; otherwise the first and the last usable column of numbers."""
-    x = None if chosen.x is None else columns_named(table, chosen.x)
-    y = None if chosen.y is None else table.column(chosen.y)
+    x = None if chosen.x is None else columns_named(table, chosen.x, "x")
+    y = None if chosen.y is None else column_named(table, chosen.y, "y")
     if x is not None and y is not None:
         return x, y
     spare = [column for column in usable_numbers(table) if column not in (*(x or ()), y)]
-    names_run_down = table.layout.header_row == 0 and table.columns[0].kind == "text"
+    names_run_down = table.plan.header_row == 0 and table.columns[0].kind == "text"
     if names_run_down and table.rows <= 3 < len(spare):
         raise InputError(
             f"{table.title} seems to have a row for each variable, and Foldline needs a column.",
-            "Transpose the table, or choose x and y by name.",
+            "Swap rows and columns with --transpose, or choose x and y by name.",
+            TRANSPOSE,
         )
     if len(spare) < (x is None) + (y is None):
         raise _too_few_numbers(table)
@@ -61,6 +65,8 @@ def _prepare(table: Table, chosen: LineColumns, cells: CellSettings) -> LineData
     if y.kind != "number":
         raise InputError(f"y must be numbers. {_first_word(table, y)}", "Choose another column.")
     numbers, others = numbers_and_others(x)
+    if strays := with_strays([*numbers, y], cells):
+        raise stray_error(table, strays[0])
     complete, findings = complete_rows(table, [*numbers, y], others, cells)
     rows = np.flatnonzero(complete)
     require_rows(table, len(rows), findings)
@@ -74,7 +80,8 @@ def _prepare(table: Table, chosen: LineColumns, cells: CellSettings) -> LineData
     reasons = {name: "constant" for name, feature in features.items() if feature is None}
     passed_over = _passed_over(table, x, y)
     reasons |= {c.name: why for c in passed_over if (why := why_unsuitable(table, c))}
-    findings = table.findings + findings + left_out(reasons)
+    findings = table.findings + codes_read_as_missing(table, others) + findings + left_out(reasons)
+    findings += doubtful_levels(filter(None, features.values()))
     findings += numbers_read_as_text([*x, *passed_over])
     return LineData(
         LineColumns(x=tuple(features), y=y.name),
@@ -98,7 +105,7 @@ def _has_numbers(column: Column) -> bool:
 
 def _too_few_numbers(table: Table) -> InputError:
     texts = [column for column in table.columns if column.kind == "text"]
-    nearest = min(texts, key=lambda column: column.strays.sum(), default=None)
+    nearest = min(texts, key=lambda column: column.unparsable.sum(), default=None)
     others = [column for column in table.columns if column.kind != "text"]
     causes = [f"{quoted(c.name)} is {why}." for c in others if (why := why_unsuitable(table, c))]
     causes += [
@@ -114,7 +121,7 @@ def _too_few_numbers(table: Table) -> InputError:
 
 
 def _first_word(table: Table, column: Column) -> str:
-    row = int(column.strays.argmax())
+    row = int(column.unparsable.argmax())
     return (
         f"{quoted(column.name)} is read as {column.kind}: line {table.lines[row]} holds "
         f"{quoted(column.cell(row))}."

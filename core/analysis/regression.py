@@ -5,15 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from core.analysis.design import (
-    Design,
-)
+from core.analysis.design import Design
 from core.analysis.line_data import LineData, line_data
 from core.analysis.memo import Memo, afresh
 from core.analysis.request import Analysis
 from core.arrays import Floats, Ints
 from core.findings import Finding, on_lines
-from core.reading.assignment import missing_keys
+from core.reading.formats.assignment import missing_keys
 from core.reading.table import Table
 from core.regression.inference import Diagnostics
 from core.regression.validation import LineFit, fit_line
@@ -88,7 +86,7 @@ def run_regression(analysis: Analysis, memo: Memo = afresh) -> Regression:
         findings += missing_keys(analysis.parameters, settings)
     predictions = None
     if analysis.predict is not None:
-        new = analysis.companion(analysis.predict, memo)
+        new = analysis.predict_table(memo)
         predictions = memo(_predict, line, new, analysis.reading.bad_cells)
         findings += predictions.findings
     return Regression(

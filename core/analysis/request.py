@@ -4,18 +4,42 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
-from core.analysis.companions import read_companion
+from core.analysis.chosen import require_columns_set
 from core.analysis.memo import Memo, afresh
-from core.findings import InputError, named
-from core.reading.files import parameters_in, read
+from core.findings import Fix, InputError, named
+from core.reading.files import open_like, open_planned, open_table, parameters_in
+from core.reading.plan import ReadPlan
 from core.reading.source import Source
 from core.reading.table import Table
 from core.settings.base import Settings
 from core.settings.classification import ClassificationSettings
-from core.settings.reading import LayoutSettings, ReadSettings
+from core.settings.kinds import ByName
+from core.settings.lines import LineRanges, Lines
+from core.settings.reading import PlanSettings, ReadSettings
 from core.settings.regression import ASSIGNMENT_DEFAULTS, RegressionSettings
 
 Page = Literal["data", "regression", "classification"]
+Role = Literal["data", "test", "predict"]
+
+_OF_ONE_SHEET = {
+    "reading": (
+        *("header_row", "transpose", "skip_lines", "keep_lines"),
+        *("column_kinds", "column_decimals", "column_units"),
+    ),
+    "regression": ("x", "y"),
+    "classification": ("label", "features", "exclude", "groups"),
+}
+_OPPOSITE_LINES = {"skip_lines": "keep_lines", "keep_lines": "skip_lines"}
+
+
+@dataclass(frozen=True)
+class StoredPlan:
+    """A saved plan, with the file and the settings for which it holds."""
+
+    role: Role
+    source: Source
+    settings: PlanSettings
+    plan: ReadPlan = field(repr=False)
 
 
 @dataclass(frozen=True)
@@ -28,24 +52,49 @@ class Analysis:
     parameters: tuple[str, ...] | None = None
     """For assignment input, the names of the settings that its files gave."""
     reading: ReadSettings = field(default_factory=ReadSettings)
+    """Only what the user has set. What was guessed is in each table's plan."""
     regression: RegressionSettings = field(default_factory=RegressionSettings)
     classification: ClassificationSettings = field(default_factory=ClassificationSettings)
+    plans: tuple[StoredPlan, ...] = ()
 
     def settings(self, page: Page) -> Settings:
         settings: Settings = getattr(self, _section(page))
         return settings
 
     def changed(self, page: Page, **changes: Any) -> Self:
-        """With new values for reading settings, or for those of the page's own question."""
+        """With new values for reading settings, or for those of the page's own question.
+
+        Another sheet is another table, so what was set for the old one is forgotten.
+        """
         reading = {name: changes.pop(name) for name in ReadSettings.definitions() & changes.keys()}
         if unknown := changes.keys() - self.settings(page).definitions().keys():
             raise InputError(
                 f"There is no setting {named(sorted(unknown))}.",
                 f"The settings are {', '.join(self.settings(page).definitions())}.",
             )
-        sections: dict[str, Any] = {_section(page): self.settings(page).changed(**changes)}
-        sections["reading"] = self.reading.changed(**reading)
-        return replace(self, **sections)
+        same_sheet = reading.get("sheet", self.reading.sheet) == self.reading.sheet
+        base = self if same_sheet else self._for_another_sheet()
+        sections: dict[str, Any] = {_section(page): base.settings(page).changed(**changes)}
+        sections["reading"] = base.reading.changed(**reading)
+        return replace(base, **sections)
+
+    def fixed(self, page: Page, fix: Fix) -> Self:
+        """With a fix applied. Its lines and per-column settings add to those already set.
+
+        An empty list clears the setting.
+        """
+        changes: dict[str, Any] = dict(fix.changes)
+        if changes.get("sheet", self.reading.sheet) != self.reading.sheet:
+            return self.changed(page, **changes)
+        now = self.reading.values()
+        for name, definition in ReadSettings.definitions().items():
+            if changes.get(name) and isinstance(definition.kind, ByName | Lines):
+                changes[name] = now[name] + definition.clean(changes[name])
+        for name, opposite in _OPPOSITE_LINES.items():
+            if name in fix.changes:
+                moved = Lines().clean(fix.changes[name])
+                changes[opposite] = _without(changes.get(opposite, now[opposite]), moved)
+        return self.changed(page, **changes)
 
     def with_parameters(self, parameters: Mapping[str, object]) -> Self:
         """With the assignment's settings: those given, and its defaults for the rest."""
@@ -53,16 +102,72 @@ class Analysis:
         regression = ASSIGNMENT_DEFAULTS.changed(**columns, **parameters)
         return replace(self, regression=regression, parameters=tuple(parameters))
 
-    def table(self, memo: Memo = afresh) -> Table:
-        return memo(read, self.data, self.reading.part(LayoutSettings))
+    def with_plans(self, plans: Mapping[Role, ReadPlan]) -> Self:
+        """Its files are read by these plans, until they or a reading setting change."""
+        files, settings = self.files, self.reading.part(PlanSettings)
+        stored = (StoredPlan(role, files[role], settings, plan) for role, plan in plans.items())
+        return replace(self, plans=tuple(stored))
 
-    def companion(self, source: Source, memo: Memo = afresh) -> Table:
-        """A test or prediction file."""
-        return memo(read_companion, source, self.table(memo), self.reading.part(LayoutSettings))
+    @property
+    def files(self) -> dict[Role, Source]:
+        files: dict[Role, Source | None]
+        files = {"data": self.data, "test": self.test, "predict": self.predict}
+        return {role: source for role, source in files.items() if source}
+
+    def table(self, memo: Memo = afresh) -> Table:
+        return self.table_of("data", memo)
+
+    def test_table(self, memo: Memo = afresh) -> Table:
+        """Only for an analysis that has a test file."""
+        return self.table_of("test", memo)
+
+    def predict_table(self, memo: Memo = afresh) -> Table:
+        """Only for an analysis that has a file to predict."""
+        return self.table_of("predict", memo)
+
+    def table_of(self, role: Role, memo: Memo = afresh) -> Table:
+        source, settings = self.files[role], self.reading.part(PlanSettings)
+        plan = self._stored_plan("data") and self._stored_plan(role)
+        if role == "data":
+            return memo(_open_data, source, plan, settings)
+        return memo(_open_companion, source, plan, self.table(memo), settings, role == "predict")
+
+    def _stored_plan(self, role: Role) -> ReadPlan | None:
+        now = role, self.files[role], self.reading.part(PlanSettings)
+        return next((p.plan for p in self.plans if (p.role, p.source, p.settings) == now), None)
+
+    def _for_another_sheet(self) -> Self:
+        sections = {}
+        for section, names in _OF_ONE_SHEET.items():
+            settings = getattr(self, section)
+            defaults = {name: settings.definitions()[name].default for name in names}
+            sections[section] = settings.changed(**defaults)
+        return replace(self, **sections)
 
 
 def _section(page: Page) -> str:
     return "reading" if page == "data" else page
+
+
+def _open_data(source: Source, plan: ReadPlan | None, settings: PlanSettings) -> Table:
+    table = open_planned(source, plan, settings) if plan else open_table(source, settings)
+    require_columns_set(table, settings)
+    return table
+
+
+def _open_companion(
+    source: Source, plan: ReadPlan | None, main: Table, settings: PlanSettings, every_row: bool
+) -> Table:
+    if plan:
+        return open_planned(source, plan, settings)
+    return open_like(source, main.plan, settings, every_row)
+
+
+def _without(lines: LineRanges, removed: LineRanges) -> LineRanges:
+    for start, end in removed:
+        parts = (((a, min(b, start - 1)), (max(a, end + 1), b)) for a, b in lines)
+        lines = tuple((first, last) for pair in parts for first, last in pair if first <= last)
+    return lines
 
 
 def open_files(sources: Sequence[Source], reading: ReadSettings, memo: Memo = afresh) -> Analysis:

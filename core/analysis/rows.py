@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.arrays import Bools
-from core.findings import Finding, Fix, InputError, counted, named, on_lines, quoted
+from core.findings import Finding, Fix, InputError, counted, named, on_lines
 from core.reading.table import Column, Table
 from core.settings.reading import CellSettings
 
@@ -23,8 +23,6 @@ def complete_rows(
     for column in numbers:
         if (gap := np.isnan(column.numbers)).any():
             gaps[column] = gap
-            if cells.bad_cells == "error" and column.strays.any():
-                raise stray_error(table, column)
     complete = np.ones(table.rows, dtype=bool)
     for gap in gaps.values():
         complete &= ~gap
@@ -54,14 +52,3 @@ def require_rows(table: Table, count: int, findings: tuple[Finding, ...]) -> Non
         raise InputError(
             f"No row of {table.title} can be used. {findings[-1].message}", findings[-1].remedy
         )
-
-
-def stray_error(table: Table, column: Column) -> InputError:
-    rows = np.flatnonzero(column.strays)
-    more = f" The column has {len(rows):,} such cells." if len(rows) > 1 else ""
-    return InputError(
-        f"{table.title}, line {table.lines[rows[0]]}, column {quoted(column.name)}: "
-        f"{quoted(column.cell(int(rows[0])))} is not a usable number.{more}",
-        "Correct the file, or treat such cells as missing.",
-        Fix("Treat them as missing", {"bad_cells": "skip"}),
-    )

@@ -14,7 +14,7 @@ from core.folds import fold_count
 
 
 def spelled_out(analysis: Analysis, page: Page, memo: Memo) -> Analysis:
-    """With every guess written down, so that a later release cannot guess otherwise."""
+    """With its columns and folds written down, so that no later release guesses otherwise."""
     table = analysis.table(memo)
     with suppress(InputError):  # a question that the table cannot answer has nothing to pin
         if page != "data":
@@ -26,10 +26,7 @@ def spelled_out(analysis: Analysis, page: Page, memo: Memo) -> Analysis:
         roles = choose_roles(table, analysis.classification)
         features = [column.name for column in roles.features]
         analysis = analysis.changed("classification", label=roles.label.name, features=features)
-    layout = table.layout
-    return analysis.changed(
-        "data", separator=layout.separator, header_row=layout.header_row, sheet=layout.sheet
-    )
+    return analysis
 
 
 def concise(analysis: Analysis, memo: Memo) -> Analysis:

@@ -1,5 +1,6 @@
 """The commands and their arguments."""
 
+import shlex
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -9,15 +10,16 @@ import click
 
 from core.analysis.api import request
 from core.analysis.memo import LastResults
-from core.analysis.request import Analysis, Page
+from core.analysis.request import Page
 from core.cli import terminal
 from core.cli.options import given, options_of
 from core.cli.results import Outputs, answer
-from core.findings import InputError
+from core.findings import Finding, InputError
 from core.reading.source import open_source
 from core.settings.classification import ClassificationSettings
 from core.settings.reading import ReadSettings
 from core.settings.regression import RegressionSettings
+from core.storage.signature import is_analysis_file
 
 FILE = click.Path(path_type=Path, readable=False)
 
@@ -103,11 +105,15 @@ def classify(data: Path, test: Path | None, predict: Path | None, **options: Any
 @report_option
 def open_analysis(analysis: Path, as_json: bool, report: Path | None) -> None:
     """Recompute a saved analysis."""
-    from core.sharing.payload import from_file
+    from core.storage.analysis_file import from_file
 
     outputs = Outputs(as_json, report)
     outputs.protect(analysis)
-    _show(lambda _: from_file(open_source(analysis)), outputs)
+    memo = LastResults()
+    with terminal.progress_bar():
+        stored = from_file(open_source(analysis), memo, time_limit=False)
+        answered = answer(stored.analysis, stored.page, memo, outputs, stored.findings)
+    _show(*answered)
 
 
 def _outputs(options: dict[str, Any]) -> Outputs:
@@ -125,14 +131,19 @@ def _analyse(
     predict: Path | None = None,
 ) -> None:
     outputs.protect(data, parameters, test, predict)
-    files = data, parameters, test, predict
-    _show(lambda memo: (request(page, memo, *files, given(settings)), page), outputs)
-
-
-def _show(load: Callable[[LastResults], tuple[Analysis, Page]], outputs: Outputs) -> None:
-    memo = LastResults()
+    source, memo = open_source(data), LastResults()
+    if is_analysis_file(source):
+        raise InputError(
+            f"{source.title} is a saved analysis, not a table.",
+            f"Open it with: {shlex.join(['foldline', 'open', str(data)])}",
+        )
     with terminal.progress_bar():
-        text, findings = answer(*load(memo), memo, outputs)
+        analysis = request(page, memo, source, parameters, test, predict, given(settings))
+        answered = answer(analysis, page, memo, outputs)
+    _show(*answered)
+
+
+def _show(text: str, findings: tuple[Finding, ...]) -> None:
     terminal.say(text)
     terminal.say_findings(findings)
 

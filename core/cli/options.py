@@ -6,7 +6,8 @@ from typing import Any
 import click
 
 from core.settings.base import Setting, Settings
-from core.settings.kinds import Flag
+from core.settings.kinds import ByName, Flag
+from core.settings.lines import Lines
 
 
 def options_of(*groups: type[Settings]) -> Callable[[click.Command], click.Command]:
@@ -29,4 +30,13 @@ def _option(setting: Setting) -> click.Option:
         return click.Option([switch], default=None, help=setting.help)
     default = "" if setting.default in (None, ()) else setting.kind.spell(setting.default)
     help_text = f"{setting.help}  [default: {default}]" if default else setting.help
+    if isinstance(setting.kind, ByName | Lines):
+        # These add up, so that a suggested option can be pasted after those already typed.
+        return click.Option(
+            [setting.option],
+            metavar=setting.kind.metavar,
+            help=help_text,
+            multiple=True,
+            callback=lambda _context, _option, values: ",".join(values) or None,
+        )
     return click.Option([setting.option], metavar=setting.kind.metavar, help=help_text)

@@ -3,12 +3,14 @@
 Imports wait until they are needed, so that a small assignment file is answered at once.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from core.analysis.memo import Memo
 from core.analysis.request import Analysis, Page
 from core.findings import Finding, InputError, quoted
+
+Findings = tuple[Finding, ...]
 
 
 @dataclass(frozen=True)
@@ -29,38 +31,43 @@ class Outputs:
 
 
 def answer(
-    analysis: Analysis, page: Page, memo: Memo, outputs: Outputs
-) -> tuple[str, tuple[Finding, ...]]:
-    """The text for standard output, and the findings."""
+    analysis: Analysis, page: Page, memo: Memo, outputs: Outputs, earlier: Findings = ()
+) -> tuple[str, Findings]:
+    """The text for standard output, and the findings: any from opening it, then its own."""
     run = {"data": _inspection, "regression": _regression, "classification": _classification}
-    text, findings = run[page](analysis, memo, outputs.as_json)
+    text, findings = run[page](analysis, memo, outputs.as_json, earlier)
     if outputs.report:
         from core.present.report import html_report
 
         _write(outputs.report, html_report(analysis, page, memo).encode())
     if outputs.save:
-        from core.sharing.payload import to_file
+        from core.storage.analysis_file import to_file
 
-        _write(outputs.save, to_file(analysis, page, memo))
+        _write(outputs.save, to_file(analysis, page, memo, time_limit=False))
     return text, findings
 
 
-def _inspection(analysis: Analysis, memo: Memo, as_json: bool) -> tuple[str, tuple[Finding, ...]]:
+def _inspection(
+    analysis: Analysis, memo: Memo, as_json: bool, earlier: Findings
+) -> tuple[str, Findings]:
     from core.analysis.inspection import inspect_table
     from core.present.as_json import table_json
     from core.present.text import table_text
 
     table = analysis.table(memo)
-    findings = inspect_table(table, analysis.reading)
+    findings = earlier + inspect_table(table, analysis.reading)
     return table_json(table, findings) if as_json else table_text(table), findings
 
 
-def _regression(analysis: Analysis, memo: Memo, as_json: bool) -> tuple[str, tuple[Finding, ...]]:
+def _regression(
+    analysis: Analysis, memo: Memo, as_json: bool, earlier: Findings
+) -> tuple[str, Findings]:
     from core.analysis.regression import run_regression
     from core.present.as_json import regression_json
     from core.present.assignment import assignment_output
 
     result = run_regression(analysis, memo)
+    result = replace(result, findings=earlier + result.findings)
     if as_json:
         return regression_json(result), result.findings
     if result.is_assignment and not result.predictions:
@@ -71,13 +78,14 @@ def _regression(analysis: Analysis, memo: Memo, as_json: bool) -> tuple[str, tup
 
 
 def _classification(
-    analysis: Analysis, memo: Memo, as_json: bool
-) -> tuple[str, tuple[Finding, ...]]:
+    analysis: Analysis, memo: Memo, as_json: bool, earlier: Findings
+) -> tuple[str, Findings]:
     from core.analysis.classification import run_classification
     from core.present.as_json import classification_json
     from core.present.text import classification_text
 
     result = run_classification(analysis, memo)
+    result = replace(result, findings=earlier + result.findings)
     return classification_json(result) if as_json else classification_text(result), result.findings
 
 

@@ -36,7 +36,7 @@ def test_only_columns_in_use_cost_rows():
         regress(text, x="x", missing="error")
     with pytest.raises(InputError, match=r"line 3, column “other”: “5\.l”") as refusal:
         regress(text, x="other")
-    assert regress(text, x="other", **refusal.value.fix.changes).rows_used == 5
+    assert regress(text, x="other", **refusal.value.fixes[0].changes).rows_used == 5
 
 
 def test_predictions_keep_their_places_and_flag_extrapolation():

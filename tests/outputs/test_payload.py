@@ -3,6 +3,7 @@ import io
 import json
 import shutil
 import zipfile
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -14,26 +15,25 @@ from core.analysis.samples import open_sample
 from core.analysis.spelled_out import spelled_out
 from core.cli.results import Outputs, answer
 from core.reading.source import Source
-from core.sharing import payload
-from core.sharing.store import LinkStore
+from core.storage import analysis_file
+from core.storage.links import LinkStore
 from tests.data import FIXTURES, SAMPLES
 from tests.outputs.test_exports import ANALYSES
-from tests.reading.test_layout import BODY, SAME_TABLE
 
 VERSION_1 = json.loads((FIXTURES / "version_1.json").read_text("utf-8"))
 SAVED = (FIXTURES / "version_1.foldline").read_bytes()
 
 
-def result_of(analysis, page):
+def result_of(analysis, page, *_):
     return json.loads(answer(analysis, page, afresh, Outputs(as_json=True))[0])
 
 
-def edited(change):
+def edited(change, saved=SAVED):
     content = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(SAVED)) as old, zipfile.ZipFile(content, "w") as new:
+    with zipfile.ZipFile(io.BytesIO(saved)) as old, zipfile.ZipFile(content, "w") as new:
         for name in old.namelist():
             data = old.read(name)
-            if name == payload.MANIFEST:
+            if name == analysis_file.MANIFEST:
                 change(manifest := json.loads(data))
                 data = json.dumps(manifest)
             new.writestr(name, data)
@@ -42,24 +42,19 @@ def edited(change):
 
 @pytest.mark.parametrize(("page", "analysis"), ANALYSES)
 def test_a_file_reopens_with_the_same_settings_numbers_and_findings(page, analysis):
-    opened = payload.from_file(Source("a", payload.to_file(analysis, page, afresh)))
-    assert opened == (spelled_out(analysis, page, afresh), page)
+    opened = analysis_file.from_file(Source("a", analysis_file.to_file(analysis, page, afresh)))
+    assert replace(opened.analysis, plans=()) == spelled_out(analysis, page, afresh)
+    assert opened[1:] == (page, None, ())
     assert result_of(*opened) == result_of(analysis, page)
-
-
-@pytest.mark.parametrize("text", [*SAME_TABLE.values(), BODY, "Run 7\n" + BODY])
-def test_spelling_out_the_layout_changes_no_reading(text):
-    analysis = payload.Analysis(Source("a", text.encode()))
-    assert spelled_out(analysis, "data", afresh).table().frame.equals(analysis.table().frame)
 
 
 def test_a_sample_travels_in_an_address():
     analysis = open_sample("wine").changed("classification", gamma=0.3)
-    address = payload.to_address(analysis, "classification", afresh)
+    address = analysis_file.to_address(analysis, "classification", afresh)
     assert len(address) < 1000
-    assert result_of(*payload.from_address(address)) == result_of(analysis, "classification")
+    assert result_of(*analysis_file.from_address(address)) == result_of(analysis, "classification")
     with pytest.raises(InputError, match="damaged"):
-        payload.from_address(address[:-40])
+        analysis_file.from_address(address[:-40])
 
 
 def test_save_and_open_on_the_command_line(foldline):
@@ -76,11 +71,13 @@ def assert_as_released(opened, expected):
 
 
 def test_a_version_1_file_address_and_database_still_open(tmp_path):
-    assert_as_released(payload.from_file(Source("a", SAVED)), VERSION_1["file"])
-    assert_as_released(payload.from_address(VERSION_1["address"]), VERSION_1["address_result"])
+    assert_as_released(analysis_file.from_file(Source("a", SAVED)), VERSION_1["file"])
+    assert_as_released(
+        analysis_file.from_address(VERSION_1["address"]), VERSION_1["address_result"]
+    )
     store = LinkStore(f"sqlite:///{shutil.copy(FIXTURES / 'version_1.sqlite', tmp_path)}")
     assert_as_released(
-        payload.from_file(Source("a", store.open(VERSION_1["link"]))), VERSION_1["file"]
+        analysis_file.from_file(Source("a", store.open(VERSION_1["link"]))), VERSION_1["file"]
     )
     store.delete(VERSION_1["secret"])
     store.close()
@@ -94,7 +91,7 @@ def test_released_samples_never_change():
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        (lambda m: m.update(version=2, novelty=True), "newer Foldline"),
+        (lambda m: m.update(version=3, novelty=True), "newer Foldline"),
         (lambda m: m.update(page="elsewhere"), "damaged"),
         (lambda m: m.update(sample="../../etc"), "no sample"),
         (lambda m: m["classification"].pop("seed"), "damaged"),
@@ -105,13 +102,15 @@ def test_released_samples_never_change():
 )
 def test_a_payload_is_validated(change, words):
     with pytest.raises(InputError, match=words):
-        payload.from_file(edited(change))
+        analysis_file.from_file(edited(change))
 
 
 @given(st.integers(0, len(SAVED) - 1))
 def test_a_damaged_file_is_refused_or_unharmed(at):
     damaged = SAVED[:at] + bytes([SAVED[at] ^ 0x55]) + SAVED[at + 1 :]
     try:
-        assert payload.from_file(Source("a", damaged)) == payload.from_file(Source("a", SAVED))
+        assert analysis_file.from_file(Source("a", damaged)) == analysis_file.from_file(
+            Source("a", SAVED)
+        )
     except InputError as error:
         assert "damaged" in str(error) or "over the limit" in str(error)

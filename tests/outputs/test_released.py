@@ -1,11 +1,11 @@
-"""What 1.0.0 stored gives the numbers that 1.0.0 gave. The fixtures were written by that release."""
+"""What 1.0.0 stored gives the numbers that 1.0.0 gave. That release wrote the fixtures."""
 
 import json
 
 import pytest
 
 from core.reading.source import open_source
-from core.sharing import payload
+from core.storage import analysis_file
 from tests.data import FIXTURES
 from tests.outputs.test_payload import result_of
 
@@ -27,11 +27,13 @@ def assert_includes(got, expected, place="result"):
 
 @pytest.mark.parametrize("name", RELEASED["files"])
 def test_a_file(name):
-    opened = payload.from_file(open_source(FOLDER / f"{name}.foldline"))
+    opened = analysis_file.from_file(open_source(FOLDER / f"{name}.foldline"))
     assert_includes(result_of(*opened), RELEASED["files"][name])
 
 
 @pytest.mark.parametrize("name", RELEASED["addresses"])
 def test_an_address(name):
     released = RELEASED["addresses"][name]
-    assert_includes(result_of(*payload.from_address(released["settings"])), released["result"])
+    assert_includes(
+        result_of(*analysis_file.from_address(released["settings"])), released["result"]
+    )

@@ -8,12 +8,12 @@ from contextlib import closing
 import pytest
 
 from core import InputError
-from core.sharing.store import DAY, LinkStore
+from core.storage.links import DAY, LinkStore
 from tests import servers
 
 WRITER = """
 import sys
-from core.sharing.store import LinkStore
+from core.storage.links import LinkStore
 store = LinkStore(sys.argv[1])
 for i in range(1000):
     print(store.create(bytes([i % 256]) * 300_000, f"{sys.argv[2]} {i}").id, i, flush=True)

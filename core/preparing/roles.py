@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Container
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from core import limits
 from core.arrays import Floats
+from core.reading.notes import beside_the_table
 from core.reading.table import Column, Table
 
 _LABEL_NAME = re.compile(r"(class|label|target|species|diagnosis|outcome)(e?s)?", re.IGNORECASE)
@@ -16,26 +18,31 @@ _IDENTIFIER_NAME = re.compile(
     r"|__index_level_\d+__)|.*[a-z](Id|ID)"
 )
 _COUNTER_NAME = re.compile(
-    r"c1|x|\.\.\.1|index|idx|(\w+ )?(no|nr)\.?|obs|sample|case|subject|patient|participant",
+    r"index|idx|(\w+ )?(no|nr)\.?|obs|sample|case|subject|patient|participant",
     re.IGNORECASE,
 )
+_MADE_UP_NAME = re.compile(r"c1|x|\.\.\.1", re.IGNORECASE)
+"""What Foldline and R call a first column that has no name."""
 _MEASURED_NAME = re.compile(
     r"year|month|week|day|hour|time|t|age|dose|ph|wavelength|conc(entration)?|temp(erature)?"
     r"|.+[(\[].+[)\]]",
     re.IGNORECASE,
 )
 _SAMPLE_ROWS = 5000
+_beside: WeakKeyDictionary[Table, set[Column]] = WeakKeyDictionary()
 
 
 def why_unsuitable(table: Table, column: Column) -> str | None:
     """Why a column is no feature by default, to follow "it is"; None if it is one."""
     if column.present < table.rows / 2:
         return "more than half empty"
+    if column in _columns_beside(table):
+        return "part of another table"
     if column.kind == "date":
         return "a date or time"
     if _IDENTIFIER_NAME.fullmatch(column.name):
         return "an identifier"
-    if column.name in table.unnamed and (why := _why_unnamed(table, column)):
+    if table.plan.header_row and column.plan.heading == "" and (why := _why_unnamed(table, column)):
         return why
     if column.kind == "number":
         if column.extremes[0] == column.extremes[1]:
@@ -68,14 +75,21 @@ def usable_numbers(table: Table) -> list[Column]:
     return usable if len(usable) >= 2 or len(numbers) != 2 else numbers
 
 
+def _columns_beside(table: Table) -> set[Column]:
+    """Found once for each table, as it is asked about each of its columns."""
+    if table not in _beside:
+        _beside[table] = set(beside_the_table(table))
+    return _beside[table]
+
+
 def _why_unnamed(table: Table, column: Column) -> str | None:
     """R and pandas put row numbers under a blank name; people jot results beside their table."""
     if column is table.columns[0]:
         return "a row number" if _is_an_index(column.numbers) else None
     if column.present == table.rows:
         return None
-    place, places = table.columns.index(column), table.layout.places
-    return "a note beside the table" if places[place] - places[0] > place else None
+    after_a_gap = column.place - table.columns[0].place > table.columns.index(column)
+    return "a note beside the table" if after_a_gap else None
 
 
 def _is_an_index(numbers: Floats) -> bool:
@@ -90,16 +104,18 @@ def _is_an_index(numbers: Floats) -> bool:
 
 
 def _counts_rows(column: Column) -> bool:
-    """Whether the numbers are a run of integers, or rise with gaps under a counter's name."""
+    """Whether the numbers count from 0 or 1, or count or rise under a counter's name."""
     (low, high), numbers = column.extremes, column.numbers
-    run = high - low == len(numbers) - 1 and len(numbers) >= (3 if low in (0, 1) else 10)
-    named = bool(_COUNTER_NAME.fullmatch(column.name)) and len(numbers) >= 10
+    run, long = high - low == len(numbers) - 1, len(numbers) >= 10
+    from_the_start = low in (0, 1) and len(numbers) >= 3
+    filtered = _MADE_UP_NAME.fullmatch(column.name) and not run and low < len(numbers) / 2
+    named = long and (filtered or _COUNTER_NAME.fullmatch(column.name))
     is_measured = _MEASURED_NAME.fullmatch(column.name) or 1800 < low < high < 2100
-    if not (run or named) or is_measured or (numbers % 1 != 0).any():
+    if not ((run and from_the_start) or named) or is_measured or (numbers % 1 != 0).any():
         return False
     if run:
         return len(np.unique(numbers)) == len(numbers) and (
-            len(numbers) >= 10 or bool((np.diff(numbers) == 1).all())
+            long or bool((np.diff(numbers) == 1).all())
         )
     return high - low < 2 * len(numbers) and bool((np.diff(numbers) > 0).all())
 

@@ -10,36 +10,48 @@ import json
 import zipfile
 import zlib
 from dataclasses import replace
-from typing import Any, Literal, TypeVar
+from importlib.metadata import version
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
-from pydantic import BaseModel, ConfigDict, JsonValue
+from pydantic import AfterValidator, BaseModel, ConfigDict, JsonValue, TypeAdapter
 
 from core import limits
-from core.analysis.memo import Memo
-from core.analysis.request import Analysis, Page
+from core.analysis.headline import differences, headline
+from core.analysis.memo import LastResults, Memo
+from core.analysis.request import Analysis, Page, Role
 from core.analysis.samples import open_sample
 from core.analysis.spelled_out import spelled_out
-from core.findings import InputError
+from core.findings import Finding, InputError
+from core.reading.plan import ReadPlan
 from core.reading.source import Source, check_size
 from core.settings.base import Settings
 from core.settings.classification import ClassificationSettings
 from core.settings.reading import ReadSettings
 from core.settings.regression import RegressionSettings
+from core.storage.migrations import manifest_from_version_1, with_kinds_of_version_1
+from core.storage.plans import check_plan, plans_of
+from core.storage.signature import MANIFEST, is_analysis_file
 
-VERSION = 1
-MANIFEST = "analysis.json"
-LARGEST_MANIFEST = 2**24
+__all__ = ["Stored", "from_address", "from_file", "is_analysis_file", "to_address", "to_file"]
 
-Role = Literal["data", "test", "predict"]
+VERSION = 2
+LARGEST_MANIFEST = 2**25
+
 S = TypeVar("S", bound=Settings)
+
+_MALFORMED = KeyError, RuntimeError, TypeError, ValueError
+_PLANS = TypeAdapter(dict[Role, ReadPlan], config=ConfigDict(extra="forbid", allow_inf_nan=False))
 
 
 class Manifest(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True)
+    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
 
     format: Literal["foldline"]
     version: int
+    foldline: str
+    """The release that wrote it."""
     page: Page
+    tab: str | None
     sample: str | None
     files: dict[Role, str]
     """Each file's own name, by its name in the archive."""
@@ -47,11 +59,25 @@ class Manifest(BaseModel):
     reading: dict[str, JsonValue]
     regression: dict[str, JsonValue]
     classification: dict[str, JsonValue]
+    plans: dict[Role, Annotated[ReadPlan, AfterValidator(check_plan)]]
+    """Parts at their defaults are left out, so those defaults belong to the format."""
+    headline: dict[str, float]
 
 
-def to_file(analysis: Analysis, page: Page, memo: Memo) -> bytes:
+class Stored(NamedTuple):
+    analysis: Analysis
+    page: Page
+    tab: str | None
+    findings: tuple[Finding, ...]
+    """How the result differs from the one that was saved, if it does."""
+
+
+def to_file(
+    analysis: Analysis, page: Page, memo: Memo, tab: str | None = None, time_limit: bool = True
+) -> bytes:
+    """With `time_limit`, the dashboard's, a long analysis is not run for its headline numbers."""
     content = io.BytesIO()
-    members = {MANIFEST: _manifest(analysis, page, memo)}
+    members = {MANIFEST: _manifest(analysis, page, memo, tab, time_limit)}
     members |= {role: source.data for role, source in _files(analysis).items()}
     with zipfile.ZipFile(content, "w") as archive:
         for name, data in members.items():
@@ -59,11 +85,7 @@ def to_file(analysis: Analysis, page: Page, memo: Memo) -> bytes:
     return content.getvalue()
 
 
-def is_analysis_file(source: Source) -> bool:
-    return source.data[30:].startswith(MANIFEST.encode()) or source.name.endswith(".foldline")
-
-
-def from_file(source: Source) -> tuple[Analysis, Page]:
+def from_file(source: Source, memo: Memo | None = None, time_limit: bool = True) -> Stored:
     try:
         with zipfile.ZipFile(io.BytesIO(source.data)) as archive:
             sizes = {member.filename: member.file_size for member in archive.infolist()}
@@ -75,70 +97,77 @@ def from_file(source: Source) -> tuple[Analysis, Page]:
             files = {
                 role: Source(name, archive.read(role)) for role, name in manifest.files.items()
             }
-        return _analysis(manifest, files), manifest.page
+        analysis = _analysis(manifest, files)
     except InputError:
         raise
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, ValueError, OSError):
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, *_MALFORMED):
         raise _damaged(source.title) from None
+    return _recomputed(analysis, manifest, memo or LastResults(), time_limit)
 
 
-def to_address(analysis: Analysis, page: Page, memo: Memo) -> str | None:
+def to_address(analysis: Analysis, page: Page, memo: Memo, tab: str | None = None) -> str | None:
     """The text that carries an analysis in an address; None if it has files, which need storing."""
     if _files(analysis):
         return None
-    packed = zlib.compress(_manifest(analysis, page, memo), 9)
+    packed = zlib.compress(_manifest(analysis, page, memo, tab, time_limit=True), 9)
     return base64.urlsafe_b64encode(packed).decode().rstrip("=")
 
 
-def from_address(text: str) -> tuple[Analysis, Page]:
+def from_address(text: str, memo: Memo | None = None) -> Stored:
     try:
         unpacker = zlib.decompressobj()
         content = unpacker.decompress(base64.urlsafe_b64decode(text + "=="), LARGEST_MANIFEST)
         manifest = _parse(content, "This link")
-        return _analysis(manifest, {}), manifest.page
+        analysis = _analysis(manifest, {})
     except InputError:
         raise
-    except (zlib.error, KeyError, RuntimeError, ValueError):
+    except (zlib.error, *_MALFORMED):
         raise _damaged("This link") from None
+    return _recomputed(analysis, manifest, memo or LastResults(), time_limit=True)
 
 
 def _files(analysis: Analysis) -> dict[Role, Source]:
-    files: dict[Role, Source | None] = {
-        "data": None if analysis.sample else analysis.data,
-        "test": analysis.test,
-        "predict": analysis.predict,
+    return {
+        role: file for role, file in analysis.files.items() if role != "data" or not analysis.sample
     }
-    return {role: source for role, source in files.items() if source}
 
 
-def _manifest(analysis: Analysis, page: Page, memo: Memo) -> bytes:
-    analysis = spelled_out(analysis, page, memo)
+def _manifest(
+    analysis: Analysis, page: Page, memo: Memo, tab: str | None, time_limit: bool
+) -> bytes:
+    spelled = spelled_out(analysis, page, memo)
     content = {
         "format": "foldline",
         "version": VERSION,
+        "foldline": version("foldline"),
         "page": page,
+        "tab": tab,
         "sample": analysis.sample,
         "files": {role: source.name for role, source in _files(analysis).items()},
         "parameters": analysis.parameters,
-        "reading": analysis.reading.values(),
-        "regression": analysis.regression.values(),
-        "classification": analysis.classification.values(),
+        "reading": spelled.reading.values(),
+        "regression": spelled.regression.values(),
+        "classification": spelled.classification.values(),
+        "plans": _PLANS.dump_python(plans_of(analysis, memo), exclude_defaults=True),
+        "headline": headline(analysis, page, memo, time_limit),
     }
     return json.dumps(content, separators=(",", ":")).encode()
 
 
 def _parse(content: bytes, subject: str) -> Manifest:
     fields = json.loads(content)
-    version = fields.get("version") if isinstance(fields, dict) else None
-    if not isinstance(version, int) or version < 1:
+    written = fields.get("version") if isinstance(fields, dict) else None
+    if not isinstance(written, int) or written < 1:
         raise _damaged(subject)
-    if version > VERSION:
+    if written > VERSION:
         raise InputError(
-            f"{subject} was made by a newer Foldline: its format is version {version}, and this "
+            f"{subject} was made by a newer Foldline: its format is version {written}, and this "
             f"one reads up to {VERSION}.",
             "Upgrade Foldline to open it.",
         )
-    return Manifest.model_validate(fields)
+    if written == 1:
+        fields = manifest_from_version_1(fields)
+    return Manifest.model_validate(fields | {"plans": _PLANS.validate_python(fields["plans"])})
 
 
 def _analysis(manifest: Manifest, files: dict[Role, Source]) -> Analysis:
@@ -150,7 +179,17 @@ def _analysis(manifest: Manifest, files: dict[Role, Source]) -> Analysis:
         reading=_settings(ReadSettings, manifest.reading),
         regression=_settings(RegressionSettings, manifest.regression),
         classification=_settings(ClassificationSettings, manifest.classification),
-    )
+    ).with_plans(manifest.plans)
+
+
+def _recomputed(analysis: Analysis, manifest: Manifest, memo: Memo, time_limit: bool) -> Stored:
+    if manifest.version == 1:
+        analysis = with_kinds_of_version_1(analysis, memo)
+    for role in manifest.plans:
+        analysis.table_of(role, memo)  # refuse a plan that does not fit its file
+    now = headline(analysis, manifest.page, memo, time_limit) if manifest.headline else {}
+    findings = differences(manifest.headline, now, manifest.foldline)
+    return Stored(analysis, manifest.page, manifest.tab, findings)
 
 
 def _settings(group: type[S], values: dict[str, Any]) -> S:
