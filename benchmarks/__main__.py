@@ -6,7 +6,6 @@ SECTIONS = {
     "fit": arrays.discriminant,
     "line": arrays.line,
     "reading": files.reading,
-    "floor": files.reading_floor,
     "command": files.command_line,
     "browser": pages.repaint,
     "classroom": classroom.thirty_visitors,

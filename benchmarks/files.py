@@ -13,9 +13,6 @@ import pandas as pd
 
 from benchmarks.measure import SHAPES, Row, alternate, duration, megabytes, run, table, times
 from core import read_table
-from core.reading.pieces import pieces_of
-from core.reading.regular import Parser
-from core.reading.source import as_utf8, open_source
 from tests.data import HEIGHTS, IRIS
 
 FOLDLINE = Path(sys.executable).with_name("foldline")
@@ -62,28 +59,14 @@ def reading() -> Iterator[Row]:
                 lambda content=content, options=options: pd.read_csv(
                     io.BytesIO(content), **options
                 ),
-                partial(read_table, path),
-                partial(pd.read_csv, path, **options),
-                seconds=12,
+                seconds=5,
             )
-            headings = ("From bytes", "pandas, bytes", "From a path", "pandas, path")
-            yield {"File": f"{name}, {megabytes(len(content))}"} | dict(
-                zip(headings, map(duration, seconds), strict=True)
-            )
-
-
-def reading_floor() -> Iterator[Row]:
-    """The library calls that reading from a path cannot do without, beside all of pandas's work."""
-    with tempfile.TemporaryDirectory() as folder:
-        table(1_050_000, 10).to_csv(path := Path(folder, "data.csv"), index=False)
-        source, parser = open_source(path), Parser(11, "comma", measured=frozenset(range(10)))
-        steps = {
-            "Loading the bytes": path.read_bytes,
-            "Finding their encoding": partial(as_utf8, source),
-            "Arrow's parser": partial(parser.parse_all, pieces_of(source.data, 2, 11)),
-            "pandas, path": partial(pd.read_csv, path),
-        }
-        yield dict(zip(steps, map(duration, alternate(*steps.values(), seconds=12)), strict=True))
+            yield {
+                "File": f"{name}, {megabytes(len(content))}",
+                "Foldline": duration(seconds[0]),
+                "pandas": duration(seconds[1]),
+                "Ours ÷ pandas": f"{seconds[0] / seconds[1]:.2f}",
+            }
 
 
 def command_line() -> Iterator[Row]:

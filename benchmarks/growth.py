@@ -14,8 +14,8 @@ from core.analysis.memo import LastResults
 from core.analysis.request import Analysis
 from core.present.report import html_report
 from core.reading.source import Source
-from core.sharing import payload
-from core.sharing.store import LinkStore
+from core.storage import analysis_file
+from core.storage.links import LinkStore
 from tests.data import csv
 
 Work = Callable[[], object]
@@ -64,8 +64,8 @@ def link_made_and_opened(frame: pd.DataFrame) -> Work:
             tempfile.TemporaryDirectory() as folder,
             closing(LinkStore(f"sqlite:///{folder}/links")) as store,
         ):
-            link = store.create(payload.to_file(analysis, "classification", memo), "visitor")
-            return payload.from_file(Source("link", store.open(link.id)))
+            link = store.create(analysis_file.to_file(analysis, "classification", memo), "visitor")
+            return analysis_file.from_file(Source("link", store.open(link.id)))
 
     return work
 

@@ -31,11 +31,15 @@ class Finding:
 class InputError(ValueError):
     """Input that cannot be analysed, with the cause and what to do about it."""
 
-    def __init__(self, problem: str, remedy: str = "", fix: Fix | None = None) -> None:
+    def __init__(self, problem: str, remedy: str = "", *fixes: Fix) -> None:
         super().__init__(f"{problem} {remedy}".strip())
         self.problem = problem
         self.remedy = remedy
-        self.fix = fix
+        self.fixes = fixes
+
+
+class UnreadableError(InputError):
+    """A file that no setting can make readable: damaged, too large, or in another format."""
 
 
 def quoted(text: object, longest: int = 60) -> str:

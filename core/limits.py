@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass
 
-from core.findings import InputError
+from core.findings import InputError, UnreadableError
 
 MEGABYTE = 2**20
 
@@ -13,6 +13,7 @@ class Limit:
     variable: str
     default: float
     unit: str
+    error: type[InputError] = InputError
 
     @property
     def value(self) -> float:
@@ -25,14 +26,14 @@ class Limit:
     def check(self, amount: float, subject: str, remedy: str) -> None:
         """Refuse `amount` if it is over the limit; `subject` opens the sentence that says so."""
         if amount > self.value:
-            raise InputError(
+            raise self.error(
                 f"{subject} is over the limit of {self.value:,.10g} {self.unit}.",
                 f"{remedy} Whoever runs Foldline can raise {self.variable}.",
             )
 
 
-FILE_SIZE = Limit("FOLDLINE_MAX_UPLOAD_MB", 200, "MB")
-UNPACKED_SIZE = Limit("FOLDLINE_MAX_UNPACKED_MB", 1024, "MB once unpacked")
+FILE_SIZE = Limit("FOLDLINE_MAX_UPLOAD_MB", 200, "MB", UnreadableError)
+UNPACKED_SIZE = Limit("FOLDLINE_MAX_UNPACKED_MB", 1024, "MB once unpacked", UnreadableError)
 CELLS = Limit("FOLDLINE_MAX_CELLS", 100_000_000, "cells")
 COLUMNS = Limit("FOLDLINE_MAX_COLUMNS", 50_000, "columns")
 CLASSES = Limit("FOLDLINE_MAX_CLASSES", 200, "classes")

@@ -1,1 +1,1 @@
-"""Bytes to `Table`. Libraries decode and parse; this package decides layout and meaning."""
+"""Bytes to `Table`: `sniff` guesses a `ReadPlan`, and `read` obeys it."""

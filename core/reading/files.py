@@ -1,65 +1,96 @@
-"""Recognise a file by its content and hand it to the reader of its format.
+"""The ways to open a table: by itself, beside another, or under a stored plan."""
 
-Each reader is imported when needed: an assignment's file must not wait for Arrow to load.
-"""
-
-import re
+from dataclasses import replace
 from typing import Any
 
-from core.findings import InputError
-from core.reading.assignment import is_assignment, read_assignment
-from core.reading.source import Readable, Source, as_utf8, empty, open_source, unpacked
-from core.reading.table import Table
-from core.settings.reading import LayoutSettings
+from core.findings import Finding, InputError, counted
+from core.reading.formats.assignment import read_assignment
+from core.reading.opened import OpenFile
+from core.reading.plan import ReadPlan
+from core.reading.source import Readable, Source, open_source
+from core.reading.table import Table, folded
+from core.settings.reading import PlanSettings
 
-_WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_PARQUET = b"PAR1\x15"
-_MARKUP = re.compile(
-    rb'\s*+(?:(?P<JSON>\[\s*[\[{]|\{\s*")|(?P<HTML><(?:!doctype|html|table))|(?P<XML><\?xml))',
-    re.IGNORECASE,
+_SHARED = (
+    *("decimal", "missing_values", "censored", "match_case"),
+    *("column_kinds", "column_decimals", "column_units"),
 )
-_ARFF = re.compile(rb"(?:\s*%[^\r\n]*[\r\n])*+\s*@relation\b", re.IGNORECASE)
+"""The settings that say what cells mean, and so hold for a test or prediction file too."""
 
 
 def read_table(file: Readable, **settings: Any) -> Table:
-    """Read a path or bytes. The keywords are `LayoutSettings`, and override what is guessed."""
-    return read(open_source(file), LayoutSettings(**settings))
+    """Read a path or bytes. The keywords are `PlanSettings`, and override what is guessed."""
+    return open_table(open_source(file), PlanSettings(**settings))
 
 
-def read(source: Source, settings: LayoutSettings) -> Table:
-    source = unpacked(source)
-    if not source.data:
-        raise empty(source)
-    if source.data.startswith(_WORKBOOK):
-        from core.reading.workbook import read_workbook
+def open_table(source: Source, settings: PlanSettings) -> Table:
+    return _sniffed(OpenFile(source, settings.encoding), settings)
 
-        return read_workbook(source, settings)
-    if source.data.startswith(_PARQUET):
-        from core.reading.parquet import read_parquet
 
-        return read_parquet(source, settings)
-    text = as_utf8(source)
-    if markup := _MARKUP.match(text):
-        raise InputError(
-            f"{source.title} is {markup.lastgroup}, which Foldline does not read.",
-            "Save the table as CSV, or open it in a spreadsheet program and save it as a workbook.",
+def open_planned(source: Source, plan: ReadPlan, settings: PlanSettings) -> Table:
+    file = OpenFile(source, plan.encoding)
+    if file.format == "assignment":
+        return _sniffed(file, settings)
+    from core.reading.read import read
+
+    return _noted(read(file, plan), settings)
+
+
+def open_like(source: Source, main: ReadPlan, settings: PlanSettings, every_row: bool) -> Table:
+    """A test or prediction file. It finds its own layout, and its cells mean what `main`'s do."""
+    is_unicode = (main.encoding or "utf").startswith("utf")
+    file = OpenFile(source, legacy="cp1252" if is_unicode else str(main.encoding))
+    shared = PlanSettings(transpose=False, **{name: getattr(settings, name) for name in _SHARED})
+    if main.transposed:
+        table = _sniffed(file, shared.changed(transpose=True), main, every_row)
+        if (
+            len({folded(c.name) for c in table.columns} & {folded(c.name) for c in main.columns})
+            > 1
+        ):
+            return table
+    table = _sniffed(file, shared, main, every_row)
+    known = sum(bool(column.name) for column in main.columns)
+    if table.plan.header_row == main.header_row == 0 and len(table.columns) != known:
+        message = (
+            f"{table.title} has {counted(len(table.columns), 'column')} and the training table has "
+            f"{known}. Neither has a header, so they are matched by position."
         )
-    if is_assignment(text):
-        return read_assignment(source, text).table(settings)
-    if _ARFF.match(text):
-        from core.reading.arff import read_arff
+        finding = Finding("matched_by_position", message, "Give both files a header to be sure.")
+        return replace(table, findings=(*table.findings, finding))
+    return table
 
-        return read_arff(source, text, settings)
-    from core.reading.delimited import read_delimited
 
-    return read_delimited(source, text, settings)
+def _sniffed(
+    file: OpenFile, settings: PlanSettings, main: ReadPlan | None = None, every_row: bool = False
+) -> Table:
+    if file.format == "assignment":
+        return read_assignment(file.source, file.text).table(file.encoding, settings)
+    from core.reading.sniff.phases import sniff
+
+    return _noted(sniff(file, settings, main, every_row), settings)
+
+
+def _noted(table: Table, settings: PlanSettings) -> Table:
+    from core.reading.notes import findings_of
+
+    return replace(table, findings=findings_of(table, settings) + table.findings)
+
+
+def sheets_of(source: Source) -> tuple[str, ...]:
+    """A workbook's sheets, whether or not they can be read."""
+    try:
+        return OpenFile(source).sheets if source.data.startswith((b"PK", b"\xd0\xcf")) else ()
+    except InputError:
+        return ()
 
 
 def parameters_in(source: Source) -> dict[str, object] | None:
     """The settings in an assignment's parameter file; None for a file that may hold data."""
-    if len(source.data) > 10_000 or b"\0\0" in source.data or not source.data:
+    try:
+        file = OpenFile(source) if len(source.data) <= 10_000 else None
+    except InputError:  # which is said when it is read as data
         return None
-    if not is_assignment(text := as_utf8(unpacked(source))):
+    if file is None or file.format != "assignment":
         return None
-    assignment = read_assignment(source, text)
+    assignment = read_assignment(source, file.text)
     return None if assignment.samples else assignment.parameters or None

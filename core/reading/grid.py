@@ -1,96 +1,135 @@
 """Cells not yet typed, which every format is first read into."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from itertools import islice
-from typing import Any
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from core import limits
-from core.arrays import Ints
-from core.findings import Fix, InputError, counted
-from core.progress import tracked
-from core.reading.records import Record
-from core.reading.source import Source
+from core.arrays import Bools, Ints
+from core.findings import Finding
+from core.reading.plan import ColumnKind
+
+
+class Record(NamedTuple):
+    line: int
+    cells: list[str]
+    """Trimmed."""
+
+    @property
+    def filled(self) -> int:
+        return len(self.cells) - self.cells.count("")
+
+    @property
+    def is_whole_numbers(self) -> bool:
+        return all(cell.removeprefix("-").isdigit() for cell in self.cells)
+
+    @property
+    def is_comment(self) -> bool:
+        first = self.cells[0] if self.cells else ""
+        return first.startswith("# ") or (first.startswith("#") and self.filled == 1)
+
+
+class Declared(NamedTuple):
+    """What a format itself says of a column. It is obeyed, and not guessed again."""
+
+    kind: ColumnKind | None = None
+    decimal: str | None = None
+    unit: str = ""
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
-    cells: pa.Table
-    """Its columns are named by their places: 0, 1, 2 …"""
-    lines: Ints
-    short_lines: list[int] = field(default_factory=list)
-
-
-@dataclass(eq=False)
 class Grid:
-    names: list[str]
     columns: list[Any]
-    """Chunked Arrow arrays of text, or of numbers where the format knows. Empty cells are null."""
+    """Chunked Arrow arrays of text, or of int64 or float64. Empty cells are null."""
     lines: Ints
-    short_lines: list[int] = field(default_factory=list)
-    declared_text: frozenset[int] = frozenset()
-    decimal: str | None = None
-    """The mark that the columns of numbers were written with, if they were written."""
+    """Each row's line in the file, from 1."""
+    headings: list[str] | None = None
+    """For a format that names its columns itself."""
+    declared: Mapping[int, Declared] = field(default_factory=dict)
+    ragged: Mapping[int, Record] = field(default_factory=dict)
+    """By line, the records that have too few cells, or too many to fit."""
+    findings: tuple[Finding, ...] = ()
+    """What the format has to report, such as hidden rows."""
 
-    @classmethod
-    def of(cls, names: list[str], parts: list[Rows], decimal: str | None = None) -> "Grid":
-        columns = pa.concat_tables(part.cells for part in parts).columns
-        lines = np.concatenate([part.lines for part in parts])
-        short_lines = [line for part in parts for line in part.short_lines]
-        return cls(names, columns, lines, short_lines, decimal=decimal)
+    def only(self, rows: Bools) -> "Grid":
+        count = int(np.count_nonzero(rows))
+        if count == len(rows):
+            return self
+        first, mask = int(rows.argmax()), pa.array(rows)
+        if rows[first : first + count].all():
+            columns = [column[first : first + count] for column in self.columns]
+        else:
+            columns = [column.filter(mask) for column in self.columns]
+        return replace(self, columns=columns, lines=self.lines[rows])
+
+    def records(self, rows: Ints, most_cells: int = 50) -> list[Record]:
+        columns = [texts(column, rows) for column in self.columns[:most_cells]]
+        found = zip(self.lines[rows].tolist(), zip(*columns, strict=True), strict=True)
+        return [Record(line, list(cells)) for line, cells in found]
+
+    @cached_property
+    def blank(self) -> Bools:
+        """The rows with nothing in any cell."""
+        blank = is_blank(self.columns[0]).copy()
+        for column in self.columns[1:]:
+            if not len(rows := np.flatnonzero(blank)):
+                break
+            blank[rows] = is_blank(column.take(rows))
+        return blank
+
+    def transposed(self, named: bool) -> "Grid":
+        """If `named`, the first column gives the headings."""
+        grid = self.only(~self.blank)
+        rows, width = len(grid.lines), len(grid.columns) - named
+        cells = joined([column.cast(pa.string()) for column in grid.columns]).combine_chunks()
+        cells = cells.take(np.arange(rows * named, len(cells)).reshape(width, rows).T.ravel())
+        columns = [pa.chunked_array([cells[i * width : (i + 1) * width]]) for i in range(rows)]
+        names = texts(grid.columns[0], np.arange(rows)) if named else [""] * rows
+        if self.headings:
+            names, columns = [self.headings[0], *names], [text_column(self.headings[1:]), *columns]
+        is_typed = self.declared or not all(map(is_text, self.columns))
+        declared = dict.fromkeys(range(len(columns)) if is_typed else (), Declared(decimal="point"))
+        return Grid(columns, np.arange(width) + 1 + named, names, declared, findings=self.findings)
+
+
+class Sheet(Protocol):
+    """Cells among which the table has still to be found: delimited text, or a worksheet."""
+
+    def head(self, first_line: int) -> list[Record]:
+        """The first records from that line on that are not blank: up to `HEAD_LINES`."""
+
+    def grid(self, first_line: int, width: int) -> Grid:
+        """All from that line on, in at least `width` columns."""
+
+
+HEAD_LINES = 400
+
+
+def text_column(cells: Iterable[str]) -> Any:
+    return pa.chunked_array([[cell or None for cell in cells]], pa.string())
 
 
 def is_text(cells: Any) -> bool:
-    return bool(pa.types.is_string(cells.type))
+    return bool(cells.type == pa.string())
 
 
-def rows_of(
-    source: Source, names: list[str], rows: Iterable[Record], separator: str, expected: int
-) -> Rows:
-    """Gather records that may be ragged. Short ones are padded; long ones are refused."""
-    width = len(names)
-    needed = max((i + 1 for i, name in enumerate(names) if name), default=width)
-    chunks: list[list[Any]] = [[] for _ in names]
-    lines: list[int] = []
-    short_lines: list[int] = []
-    size = 20_000 // width + 100
-    for batch in tracked(_batches(iter(rows), size), expected // size + 1, "Reading rows"):
-        for row in batch:
-            if row.is_comment:
-                del row.cells[1:]
-            elif any(row.cells[width:]):
-                raise _too_long(source, row, width, separator)
-            if len(row.cells) < needed:
-                short_lines.append(row.line)
-            row.cells.extend([""] * (width - len(row.cells)))
-        lines += [row.line for row in batch]
-        limits.check_table(source.title, len(lines), width)
-        transposed = zip(*(row.cells for row in batch), strict=False)
-        for chunk, cells in zip(chunks, transposed, strict=False):
-            chunk.append(pa.array([cell or None for cell in cells], pa.string()))
-    columns = {str(i): pa.chunked_array(chunk, pa.string()) for i, chunk in enumerate(chunks)}
-    return Rows(pa.table(columns), np.array(lines, dtype=np.intp), short_lines)
+def texts(cells: Any, rows: Ints) -> list[str]:
+    """Some of a column's cells, trimmed."""
+    taken = cells.take(rows).cast(pa.string()).to_pylist()
+    return [(cell or "").strip().lstrip("\ufeff") for cell in taken]
 
 
-def _batches(rows: Iterator[Record], size: int) -> Iterator[list[Record]]:
-    while batch := list(islice(rows, size)):
-        yield batch
-
-
-def _too_long(source: Source, row: Record, width: int, separator: str) -> InputError:
-    problem = (
-        f"{source.title}, line {row.line} has {counted(len(row.cells), 'cell')}, "
-        f"and the table has {counted(width, 'column')}."
+def is_blank(cells: Any) -> Bools:
+    return np.asarray(
+        pc.utf8_is_space(cells).fill_null(True) if is_text(cells) else cells.is_null()
     )
-    if separator == "tab" and sum(map(bool, row.cells)) == width:
-        fix = Fix("Split on runs of white space", {"separator": "whitespace"})
-        return InputError(problem, "Some cells are set off by more than one tab.", fix)
-    if separator == "comma" and row.is_whole_numbers:
-        remedy = "If some commas are within numbers, put semicolons between the cells."
-        return InputError(problem, f"{remedy} Otherwise give each column a name.")
-    return InputError(
-        problem, f"Put quotes around cells that hold a {separator}, or set the separator."
-    )
+
+
+def joined(columns: list[Any]) -> Any:
+    """The columns one after another, so that one Arrow call serves them all."""
+    chunks = [chunk for column in columns for chunk in column.chunks]
+    return pa.chunked_array(chunks, columns[0].type)

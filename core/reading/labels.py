@@ -49,7 +49,8 @@ class Labels:
         return self.renamed(
             [
                 alike.get(likeness(level), level)
-                if level not in known and (any_case or _DECIMAL.fullmatch(level))
+                if level not in known
+                and (any_case or _DECIMAL.fullmatch(level) or _same_word(level, alike))
                 else level
                 for level in self.levels
             ]
@@ -62,14 +63,12 @@ class Labels:
 
     def codes_in(self, levels: Sequence[str]) -> Ints:
         """Each row's place among other levels, or −1 where it is missing or not one of them."""
-        return _recoded(self.codes, self.levels, levels)
+        spelled = self.spelled_as(levels, any_case=False)
+        return _recoded(spelled.codes, spelled.levels, levels)
 
 
-def labels_of(text: Any, numbers: Floats, missing: Bools) -> Labels:
+def labels_of(text: Any, missing: Bools) -> Labels:
     codes = np.full(len(missing), -1, dtype=np.int32)
-    if text is None:
-        values, codes[~missing] = np.unique(numbers[~missing], return_inverse=True)
-        return Labels(tuple(repr(v + 0.0).removesuffix(".0") for v in values.tolist()), codes)
     encoded = text.filter(~missing).combine_chunks().dictionary_encode()
     codes[~missing] = encoded.indices.to_numpy()
     cells = [unicodedata.normalize("NFC", cell.strip()) for cell in encoded.dictionary.to_pylist()]
@@ -86,8 +85,30 @@ def _label(cell: str) -> str:
 
 
 def likeness(label: str) -> str:
-    """The same for labels that may be meant as one: `Aa` and `AA`, or `0.5` and `0.50`."""
-    return label.rstrip("0") if _DECIMAL.fullmatch(label) else label.casefold()
+    """The same for labels that may be one: `Aa` and `AA`, `0.5` and `0.50`, `a.` and `a`."""
+    if _DECIMAL.fullmatch(label):
+        return label.rstrip("0")
+    return " ".join(label.casefold().split()).rstrip(".,;:!") or label
+
+
+def is_case_code(label: str) -> bool:
+    """Whether its case may carry meaning, as in the genotype `AaBb`, the unit `mM` or `Sox2`."""
+    letters = re.sub(r"[\W_]", "", label.casefold())
+    is_word = re.search(r"(?i)(?<![^\W_])([^\W\d_]{3,}|no)(?![^\W_])", label)
+    return not is_word or bool(re.fullmatch(r"(?:(.)\1+)+", letters[:20]))
+
+
+def _same_word(label: str, by_likeness: dict[str, str]) -> bool:
+    other = by_likeness.get(likeness(label), "")
+    return other.casefold() == label.casefold() and not is_case_code(label)
+
+
+def case_variants(labels: Labels) -> tuple[tuple[str, str], ...]:
+    """Each word that is also written in another case, and its commonest spelling."""
+    commonest: dict[str, str] = {}
+    words = [labels.levels[i] for i in np.argsort(-labels.counts, kind="stable")]
+    pairs = ((word, commonest.setdefault(word.casefold(), word)) for word in words)
+    return tuple((word, usual) for word, usual in pairs if word != usual and not is_case_code(word))
 
 
 def _recoded(codes: Ints, old: Sequence[str | None], new: Sequence[str]) -> Ints:

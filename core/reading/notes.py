@@ -1,170 +1,159 @@
-"""Rows among the data that are not data: comments, repeated headers, totals and footnotes."""
+"""Say what a plan's guesses did to the data, each with the setting that undoes it."""
 
-import re
-from contextlib import suppress
-from itertools import pairwise, takewhile
-from typing import Any
+from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from core.arrays import Bools, Ints
-from core.reading.grid import Grid, is_text
-from core.reading.records import Record
-from core.reading.spellings import is_number
+from core.findings import Finding, Fix, listed, named, quoted
+from core.reading.number_formats import is_number
+from core.reading.plan import SkipReason
+from core.reading.table import Column, Table
+from core.settings.lines import LineRanges, Lines, among, ranges_of
+from core.settings.reading import PlanSettings
 
-FOOT_ROWS, MOST_ROWS_TO_ADD_UP, MOST_COLUMNS = 20, 1000, 50
-
-_SUMMARY = re.compile(
-    r"((grand |sub)?totals?|sum|mean|average|avg\.?|summe|gesamt|mittelwert|durchschnitt|totale"
-    r"|totaal):?",
-    re.IGNORECASE,
-)
-_MAYBE_A_SUMMARY = re.compile(
-    rf"(\S+ )?({_SUMMARY.pattern}|somme|moyenne|suma|soma|promedio|m[eé]dia|gemiddelde):?",
-    re.IGNORECASE,
-)
-_STATISTIC = re.compile(
-    r"(%? ?(r?s\.?[de]\.?|cv) ?%?|sem|std\.?|std?\.? ?(dev|err)[\w.]*|standard ?\w+"
-    r"|var(iance)?|n|count|median|min(imum)?|max(imum)?|range|\d\d ?% ?ci|uncertainty):?",
-    re.IGNORECASE,
-)
-"""Could be a label, and so counts as a summary only after a total or a mean."""
-_BOM = "\ufeff"
+_SKIPPED: dict[SkipReason, str] = {
+    "title": "as a title or comment above the table",
+    "units": "as units, types or questions under the header",
+    "note": "as a note or a repeated header",
+    "summary": "as a total, mean or other summary of the rows beside it",
+    "chosen": "as you asked",
+}
 
 
-def notes_in(grid: Grid, blank: Bools) -> Bools:
-    notes = _comments_and_headers(grid)
-    if len(notes) <= MOST_ROWS_TO_ADD_UP:
-        notes[_interim_summaries(grid, np.flatnonzero(~(blank | notes)))] = True
-    rows = np.flatnonzero(~(blank | notes))
-    foot = _records(grid, rows[-FOOT_ROWS:]) if len(grid.columns) > 1 else []
-    while len(foot) > 2 and (
-        count := _footnote(foot) or _summaries(grid, rows, foot) or _afterthought(grid, rows, foot)
-    ):
-        notes[rows[-count:]], rows = True, rows[:-count]
-        if "Grand Total" in (cells := foot[-1].cells):  # as Excel ends a table with subtotals
-            labels = grid.columns[cells.index("Grand Total")]
-            notes |= np.asarray(pc.ends_with(labels, " Total").fill_null(False))
-        del foot[-count:]
-    return notes
+def findings_of(table: Table, settings: PlanSettings) -> tuple[Finding, ...]:
+    return tuple(
+        finding
+        for describe in (_file, _header, _lines, _values)
+        for finding in describe(table, settings)
+    )
 
 
-def _records(grid: Grid, rows: Ints) -> list[Record]:
-    def cells(row: int) -> list[str]:
-        values = (column[row].as_py() for column in grid.columns[:MOST_COLUMNS])
-        return ["" if value is None else str(value).strip().lstrip(_BOM) for value in values]
-
-    return [Record(int(grid.lines[row]), cells(row)) for row in rows.tolist()]
-
-
-def _comments_and_headers(grid: Grid) -> Bools:
-    notes, first, name = np.zeros(len(grid.lines), np.bool_), grid.columns[0], grid.names[0]
-    if is_text(first):
-        suspect = pc.or_(pc.starts_with(first, "#"), pc.is_in(first, pa.array([name, _BOM + name])))
-        suspects = np.flatnonzero(suspect.fill_null(False))
-        if len(suspects) <= min(len(notes) / 2, 10_000):
-            notes[suspects] = [
-                row.is_comment or row.cells == grid.names[:MOST_COLUMNS]
-                for row in _records(grid, suspects)
-            ]
-    return notes
+def beside_the_table(table: Table) -> list[Column]:
+    """The columns of a second table: past a blank column, they repeat a name or run longer."""
+    for i, (left, right) in enumerate(pairwise(table.columns), start=1):
+        gap = table.plan.columns[left.place + 1 : right.place]
+        if i > 1 and gap and not any(column.name for column in gap) and table.plan.header_row:
+            first, second = table.columns[:i], table.columns[i:]
+            repeats = {c.name for c in first} & {c.plan.heading for c in second}
+            lengths = {max(c.present for c in part) for part in (first, second)}
+            if (
+                len(second) > 1
+                and all(c.plan.heading != "" for c in second)
+                and (repeats or len(lengths) > 1)
+            ):
+                return list(second)
+    return []
 
 
-def _interim_summaries(grid: Grid, rows: Ints) -> Ints:
-    """A total at the top, or a mean and its statistics under each group, if they add up."""
-    for cells in filter(is_text, grid.columns[:3]):
-        labels = [(label or "").strip() for label in cells.take(rows).to_pylist()]
-        if not (marks := [i for i, label in enumerate(labels) if _SUMMARY.fullmatch(label)]):
+def _on(lines: LineRanges) -> str:
+    several = len(lines) > 1 or lines[0][0] < lines[0][1]
+    return f"line{'s' * several} {listed(Lines().spell([span]) for span in lines)}"
+
+
+def _file(table: Table, settings: PlanSettings) -> Iterator[Finding]:
+    plan = table.plan
+    if plan.encoding == "cp1252" and settings.encoding is None:
+        texts = (c for c in table.columns if c.kind == "text" and not c.has_many_values)
+        words = [c.name for c in table.columns] + [w for c in texts for w in c.labels.levels]
+        if odd := [word for word in words if not word.isascii()]:
+            message = f"The file is not Unicode. Read as Windows-1252, it has {named(odd)}."
+            remedy = (
+                "If that looks wrong, name its encoding with --encoding, such as cp1251 or gbk."
+            )
+            yield Finding("encoding_assumed", message, remedy)
+    if settings.sheet is None and len(table.sheets) > 1:
+        others = named(name for name in table.sheets if name != plan.sheet)
+        message = f"The sheet {quoted(plan.sheet)} is read, and not {others}."
+        code = "more_tables" if plan.sheet == table.sheets[0] else "sheet_skipped"
+        yield Finding(code, message, "If that is wrong, choose the sheet.")
+    if others_lines := plan.lines_skipped("another table"):
+        message = f"The file has more than one table. Left out: {_on(others_lines)}."
+        fix = Fix("Read that table instead", {"header_row": others_lines[0][0]})
+        yield Finding(
+            "more_tables", message, "To join them, put them under one header.", fix, serious=True
+        )
+    if beside := beside_the_table(table):
+        message = f"Another table stands to the right: {named(c.name for c in beside)}."
+        yield Finding("more_tables", message, "To use it, choose its columns by name.")
+
+
+def _header(table: Table, settings: PlanSettings) -> Iterator[Finding]:
+    line, first = table.plan.header_row, int(table.lines[0])
+    if table.plan.row_names:
+        message = (
+            f"Line {line} is one name short, so the first column is read as row names, as in R."
+        )
+        yield Finding("row_names", message, "If it is the last column that lacks a name, add one.")
+    if settings.header_row is not None or table.plan.transposed:
+        return
+    names = [column.name for column in table.columns[:50] if column.kind == "number"]
+    if line and sum(map(is_number, names)) > len(names) / 2:
+        message = f"Line {line} is read as column names, although it holds numbers."
+        fix = Fix("Read it as data", {"header_row": 0})
+        yield Finding("numbers_as_names", message, "If it is data, set the header row to 0.", fix)
+    if line == 0 and [column.cell(0) for column in table.columns[:3]] == ["0", "1"]:
+        message = f"Line {first} is read as data, although pandas calls unnamed columns 0 and 1."
+        fix = Fix("Read it as names", {"header_row": first})
+        yield Finding(
+            "names_as_numbers", message, "If those are names, make it the header row.", fix
+        )
+
+
+def _lines(table: Table, settings: PlanSettings) -> Iterator[Finding]:
+    from core.reading.sniff.summaries import doubtful_rows
+
+    for reason, why in _SKIPPED.items():
+        if not (lines := table.plan.lines_skipped(reason)):
             continue
-        if marks == [0] and _adds_up(grid, np.roll(rows, -1), within=0.02, in_columns=1):
-            return rows[:1]
-        is_data = np.ones(len(rows), np.bool_)
-        for mark in marks:
-            is_data[mark + 1 : mark + 1 + _leading_statistics(labels[mark + 1 :])] = False
-        spans = (slice(above + 1, mark + 1) for above, mark in pairwise([-1, *marks]))
-        groups = (rows[span][is_data[span]] for span in spans)
-        proven = sum(_adds_up(grid, group, within=0.1, in_columns=1) for group in groups)
-        if proven >= max(2, len(marks) / 2):
-            return np.union1d(rows[marks], rows[~is_data])
-    return rows[:0]
+        remedy, fix = "If that is data, put it back.", Fix("Put it back", {"keep_lines": lines})
+        if reason == "title" and table.plan.header_row:
+            yield Finding(
+                "lines_skipped",
+                f"Skipped {why}: {_on(lines)}.",
+                "If the table starts higher up, set the header row.",
+            )
+            continue
+        if reason == "chosen":
+            fix = Fix("Put it back", {"skip_lines": ()})
+        yield Finding("lines_skipped", f"Skipped {why}: {_on(lines)}.", remedy, fix)
+    doubtful = table.lines[doubtful_rows(table)]
+    if lines := ranges_of(doubtful[~among(doubtful, settings.keep_lines)]):
+        message = (
+            f"Kept as data: {_on(lines)}, named like a total or a mean but not adding up to one."
+        )
+        fix = Fix("Leave it out", {"skip_lines": lines})
+        yield Finding(
+            "possible_summary", message, "If it is a summary, leave it out.", fix, serious=True
+        )
 
 
-def _footnote(foot: list[Record]) -> int:
-    """1 if the last row is a few words with no numbers; otherwise 0."""
-    *above, row = foot
-    place, text = next(((i, cell) for i, cell in enumerate(row.cells) if cell), (0, ""))
-    column = [other.cells[place] for other in above]
-    if not text or text in column or any(map(is_number, row.cells)):
-        return 0
-    is_prose = bool(re.search(r":|\S \S+ \S|^[-=_*]{3}", text))
-    stands_apart = is_prose or is_number(column[0]) or row.line > above[-1].line + 1
-    return stands_apart and row.filled <= max(other.filled for other in above) / 2
-
-
-def _summaries(grid: Grid, rows: Ints, foot: list[Record]) -> int:
-    """How many of the last rows are a total or a mean, and the statistics that come with it."""
-    for place, cells in enumerate(grid.columns[:MOST_COLUMNS]):
-        labels = [row.cells[place] for row in foot]
-        for start, label in enumerate(labels[2:], start=2):
-            if not _MAYBE_A_SUMMARY.fullmatch(label) or not _occurs_once(label, cells):
-                continue
-            if start + 1 < len(foot):
-                is_summary = _leading_statistics(labels[start + 1 :]) > 0
-            else:
-                is_plain = _SUMMARY.fullmatch(label) and not any(foot[start].cells[:place])
-                is_summary = bool(is_plain) or _adds_up(grid, rows, within=0.1, in_columns=1)
-            if is_summary:
-                before = takewhile(_is_plainly_a_statistic, labels[start - 1 : 1 : -1])
-                return len(list(before)) + len(foot) - start
-    return 0
-
-
-def _leading_statistics(labels: list[str]) -> int:
-    """How many of the first labels name statistics. One that repeats, as N may, names a group."""
-    for count, (label, following) in enumerate(pairwise([*labels, ""])):
-        if label == following or not _STATISTIC.fullmatch(label):
-            return count
-    return len(labels)
-
-
-def _occurs_once(label: str, cells: Any) -> bool:
-    return bool(pc.sum(pc.equal(pc.utf8_trim_whitespace(cells), label)).as_py() == 1)
-
-
-def _is_plainly_a_statistic(label: str) -> bool:
-    """Not SD or N, which may be the last of the states or of the elements."""
-    return len(label) > 2 and bool(_STATISTIC.fullmatch(label))
-
-
-def _afterthought(grid: Grid, rows: Ints, foot: list[Record]) -> int:
-    """How many of the last rows are results, set off from the data by a blank line."""
-    steps = np.diff([row.line for row in foot])
-    count = int(np.argmax(steps[::-1] > steps.min())) + 1
-    if steps.min() == steps.max() or count > len(foot) - 2:
-        return 0
-    above, names = foot[-count - 1], [row.cells[0] for row in foot[-count:]]
-    is_named = not re.search(r"\d", names[0]) and all(name[:1].isalpha() for name in names)
-    if is_named and is_number(above.cells[0]) and foot[-1].filled < max(above.filled, 3):
-        return count
-    up_to_it = rows[: len(rows) - count + 1]
-    is_short = len(set(names)) == count <= 3
-    return count if is_short and _adds_up(grid, up_to_it, within=0.02, in_columns=2) else 0
-
-
-@np.errstate(all="ignore")
-def _adds_up(grid: Grid, rows: Ints, within: float, in_columns: int) -> bool:
-    """Whether the last row has the others' sums or means, to `within` standard deviations."""
-    if not 3 < len(rows) <= MOST_ROWS_TO_ADD_UP:
-        return False
-    numbers = np.ma.masked_invalid([list(map(_value, row.cells)) for row in _records(grid, rows)])
-    data, claimed = numbers[:-1], numbers[-1]
-    misses = (abs(claimed - result) / data.std(axis=0) for result in (data.sum(0), data.mean(0)))
-    return any(miss.count() >= in_columns and miss.max() < within for miss in misses)
-
-
-def _value(cell: str) -> float:
-    with suppress(ValueError):
-        return float(cell.replace(",", "."))
-    return np.nan
+def _values(table: Table, settings: PlanSettings) -> Iterator[Finding]:
+    columns = [column.plan for column in table.columns]
+    for column in [column for column in columns if column.assumed_thousands][:3]:
+        other = "comma" if column.decimal == "point" else "point"
+        yield Finding(
+            "thousands_assumed",
+            f"In column {quoted(column.name)}, the {other} in {quoted(column.assumed_thousands)} "
+            "is read as a thousands separator.",
+            f"If it is a decimal mark, set the decimal mark to {other}.",
+            Fix(f"It is a decimal {other}", {"column_decimals": {column.name: other}}),
+        )
+    if coded := [column for column in columns if column.missing_codes]:
+        codes = np.unique([code for column in coded for code in column.missing_codes])
+        yield Finding(
+            "missing_code",
+            f"{listed(f'{code:.12g}' for code in codes)} lies far outside the other values, and is "
+            f"read as missing in {named(column.name for column in coded)}.",
+            "If it is a real value, list the missing values yourself.",
+            Fix("It is a real value", {"missing_values": table.plan.missing_values}),
+        )
+    if merged := [column for column in columns if column.merged]:
+        pairs = listed(f"{quoted(a)} as {quoted(b)}" for column in merged for a, b in column.merged)
+        yield Finding(
+            "labels_merged",
+            f"In {named(column.name for column in merged)}, words that differ only in case are "
+            f"one: {pairs}.",
+            "If the case matters, keep them apart.",
+            Fix("Keep them apart", {"match_case": True}),
+        )

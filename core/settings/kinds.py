@@ -1,5 +1,6 @@
 """The kinds of value a setting can hold. Each takes a Python value, or its text as typed."""
 
+import codecs
 import csv
 import io
 import math
@@ -63,6 +64,34 @@ class Choice(Kind):
 
     def clean(self, value: Any) -> str:
         return self.choices[self.choices.index(self.aliases.get(value, value))]
+
+
+class ByName(Kind):
+    """A value for each of some names: a mapping, or `name=value` pairs written as `Names` are."""
+
+    def __init__(self, kind: Kind, metavar: str) -> None:
+        self.kind = kind
+        self.metavar = f"{metavar},..."
+        self.expects = f"a list of {metavar}, each with {kind.expects}"
+
+    def clean(self, value: Any) -> tuple[tuple[str, object], ...]:
+        if isinstance(value, str):
+            value = [map(str.strip, pair.rsplit("=", 1)) for pair in Names().clean(value)]
+        return tuple((str(name), self.kind.clean(item)) for name, item in dict(value).items())
+
+    def spell(self, value: Any) -> str:
+        return Names().spell(f"{name}={self.kind.spell(v)}" for name, v in dict(value).items())
+
+
+class Encoding(Kind):
+    expects = "the name of an encoding, such as utf-8, cp1251 or gbk"
+
+    def clean(self, value: Any) -> str:
+        try:
+            "a".encode(value)
+        except LookupError:
+            raise ValueError from None
+        return codecs.lookup(value).name
 
 
 @dataclass

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from core import InputError, read_table
-from core.reading.roles import default_label, why_unsuitable
+from core.preparing.roles import default_label, why_unsuitable
 from tests.data import blob_frame, codes, csv
 
 
@@ -41,24 +41,24 @@ def column(cells, separator=";", **settings):
 )
 def test_number_spellings(cells, numbers):
     read = column(cells)
-    assert (read.kind, read.strays.any()) == ("number", False)
+    assert (read.kind, read.unparsable.any()) == ("number", False)
     assert_array_equal(read.numbers, numbers)
 
 
 @pytest.mark.parametrize("stray", ["5.l", "inf", "1e999", "2,5", "<0.1", "0x1F", "5%"])
 def test_a_stray_cell_is_not_a_number(stray):
     read = column(["1.5", "2.5", stray, "3.5", "4.5"])
-    assert (read.kind, read.strays.tolist()) == ("number", [False, False, True, False, False])
+    assert (read.kind, read.unparsable.tolist()) == ("number", [False, False, True, False, False])
     assert read.cell(2) == stray
 
 
 def test_a_bare_number_among_percentages_is_a_stray():
-    assert column(["10%", "0.15", "0", "25%", "30%"]).strays.tolist() == [0, 1, 0, 0, 0]
+    assert column(["10%", "0.15", "0", "25%", "30%"]).unparsable.tolist() == [0, 1, 0, 0, 0]
 
 
 @pytest.mark.parametrize(("unit", "other"), [("{} cm", "1.2 m"), ("{} g", "7"), ("${}M", "$300K")])
 def test_a_number_in_another_unit_is_a_stray(unit, other):
-    assert column([*map(unit.format, range(1, 5)), other]).strays.tolist() == [0, 0, 0, 0, 1]
+    assert column([*map(unit.format, range(1, 5)), other]).unparsable.tolist() == [0, 0, 0, 0, 1]
 
 
 @pytest.mark.parametrize(
@@ -87,12 +87,13 @@ def test_an_ambiguous_column_follows_the_rest_of_the_file():
 def test_an_ambiguous_file_is_refused_with_the_option_that_settles_it():
     with pytest.raises(InputError, match="decimal mark or a thousands") as refusal:
         column(["1,250", "3,000"], "\t")
-    assert column(["1,250", "3,000"], "\t", **refusal.value.fix.changes).numbers[0] == 1.25
+    readings = [column(["1,250", "3,000"], "\t", **fix.changes) for fix in refusal.value.fixes]
+    assert [read.numbers[0] for read in readings] == [1.25, 1250]
 
 
 def test_missing_values_can_be_replaced():
     read = column(["1,5", "-200", "-200,0", "2", "3", "4", "NA"], missing_values="-200")
-    assert (read.missing.sum(), read.strays.sum()) == (2, 1)
+    assert (read.missing.sum(), read.unparsable.sum()) == (2, 1)
     assert column(["1.5", "-200.0", "2"], missing_values=["-200"]).mean == 1.75
 
 

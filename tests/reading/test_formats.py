@@ -92,7 +92,7 @@ LOCALES = {
 }
 
 WORDS = st.sampled_from(["größe", "None", "a b", "x, y", 'say "hi"', "é;è", "€", "True", "µ|m"])
-NUMBERS = st.integers(-(10**8), 10**8).map(lambda n: n / 100) | st.just(np.nan)
+NUMBERS = st.integers(-(10**7), 10**7).map(lambda n: (10 * n + 3) / 100) | st.just(np.nan)
 
 
 @st.composite

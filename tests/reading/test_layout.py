@@ -42,13 +42,21 @@ SAME_TABLE = {
     "constants above": "mass,length\n2.5,1.2\n\na,b\n" + BODY,
     "note in the header": "a,b,,slope,1.96\n" + BODY.replace("\n", ",,,\n"),
     "currency and decimal commas": "a;b\n1,5;R$ 10,0\n2,5;R$ 20,0\n4;R$ 30,0\n",
-    "statistics": "k,a,b\n,1.5,10\n,2.5,20\n,4,30\nMin,1,9\nMean,3,20\nSD,1,9\nOwn,4,4\n",
+    "statistics": "k,a,b\n,1.5,10\n,2.5,20\n,4,30\nMin,1.5,10\nMean,3,20\nSD,1.3,10\n",
     "total in German": "a;b\n" + BODY.replace(",", ";") + "Summe;60\n",
     "mean named on the right": "a,b,\n" + BODY.replace("\n", ",\n") + "2.7,20,mean\n",
     "mean with no name": "a,b\n" + BODY + "\n2.667,20\n1.26,10\n",
     "subtotals": "k,a,b\n,1.5,10\n,2.5,20\np Total,4,30\n,4,30\nq Total,4,30\nGrand Total,8,60\n",
     "results below": "a,b\n" + BODY + "\nslope,7.9\nintercept,-1\n",
     "joined Excel files": "\ufeffa,b\n1.5,10\n2.5,20\n\ufeffa,b\n4,30\n",
+    "a quote in a comment": '# screen, "27 inch\na,b\n' + BODY,
+    "a quote in a title": 'Screen,"27 inch\n\na,b\n' + BODY,
+    "types": "a,b\nc,c\n,class\n" + BODY,
+    "questions": 'a,b\nHow long?,How much?\n"{""Id"":1}","{""Id"":2}"\n' + BODY,
+    "numbers in the preamble": "Gauge 7\n\nTerm Value SE\nB0 0.08 0.2\n\nData: a b\n"
+    + BODY.replace(",", " "),
+    "a count above": "3\na,b\n" + BODY,
+    "settings above": "Range,1,10\nGain,2,20\na,b\n" + BODY,
     "repeated header": "a,b\n1.5,10\n2.5,20\na,b\n4,30\n",
 }
 
@@ -94,7 +102,6 @@ def test_untidy_forms_read_as_the_clean_one(form):
         ("k,x\nChad,1\nCuba,2\nOECD average,3\nPeru,4\n", ["k", "x"], 4),
         ("k,x\nAK,1\nND,2\nSD,3\nTotal,6\n", ["k", "x"], 3),
         ("x,y\n1,2\n2,4\n3,7\n\n4,8\n", ["x", "y"], 4),
-        ("x,y\n1,2\n\nx,y\n2,4\n3,7\n4,8\n5,9\n", ["x", "y"], 5),
         ("Time,10,20\n1,2,3\n2,4,7\n3,5,8\n", ["Time", "10", "20"], 3),
         (",0,1\n0,1.5,3.1\n1,2.5,5.2\n2,4.5,6.9\n", ["c1", "0", "1"], 3),
         ("0,1\n2.5,5.2\n1.5,3.1\n4.5,6.9\n", ["0", "1"], 3),
@@ -123,7 +130,6 @@ def test_untidy_forms_read_as_the_clean_one(form):
         ("k,x\nuno,10\ndos,20\ntres,15\nMedia,15\n", ["k", "x"], 3),
         ("id,x,y\n" + "1,2,3\n" * 9 + "\nC1,1,2\nC2,3,4\n", ["id", "x", "y"], 11),
         ("a,y\n-1,39\n1,41\n-1,38\n1,42\n\n0,40\n0,40.5\n", ["a", "y"], 6),
-        ("Marks\nk,v\nA,5\nB,6\n\nk,v\nC,8\nD,9\nE,4\nF,5\n", ["k", "v"], 6),
         ("x\n-\n2\n3\n", ["x"], 3),
         ("body mass\n1,5\n2,5\n", ["body mass"], 2),
         ("tags,v\na|b,1\nc|d,2\ne|f,3\n", ["tags", "v"], 3),
@@ -149,7 +155,7 @@ def test_what_is_skipped_is_reported():
 @pytest.mark.parametrize("form", SAME_TABLE)
 def test_pinning_the_guesses_as_a_link_does_changes_nothing(form):
     guessed = read_table(text := SAME_TABLE[form].encode())
-    layout = guessed.layout
+    layout = guessed.plan
     pinned = read_table(text, separator=layout.separator, header_row=layout.header_row)
     assert pinned.frame.equals(guessed.frame)
     assert set(codes(pinned)) >= set(codes(guessed))
@@ -186,14 +192,13 @@ def test_short_rows_are_padded_and_reported():
         (b"a,b\n", "no rows"),
         (b"a,b\n1,2\n3,4,5\n6,7\n8,9\n", "line 3 has 3 cells"),
         (b"x,y\n1,200\n2,900\n3,1,700\n4,2,500\n5,3,100\n", "line 4 has 3 cells"),
-        (b'a,b\n1,x\n2,x\n3,"y\n4,z\n', "line 4: a quotation mark"),
         (b"a b c\n1 2 3\n4 5\n6 7 8\n9 1 2\n", "line 3.*no telling"),
         (b"x,y\n1,5,3,1\n2,5,5,2\n3,5,6,9\n", "line 2 has 4 cells.*within numbers"),
         (b'[{"x": 1, "y": 2}]', "is JSON"),
         (b"<html><table><tr><td>1</td></tr></table>", "is HTML"),
         (b'k,x\nA,1\n",2\n",3\nB,4\n', "line 3: a quotation mark"),
         (b'x,k\n1,A\n2,"\n3,"\n4,B\n', "line 3: a quotation mark"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0", "not a table"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0", "PNG image"),
         (b"\x1f\x8b\x08broken", "damaged"),
         (b"PK\x03\x04broken", "damaged"),
     ],

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core import InputError, read_table
-from core.reading import pieces
-from core.reading.regular import Parser
+from core.reading.formats import pieces
+from core.reading.formats.delimited import Delimited
 
 NOTES = st.sampled_from(["a", "b", "é", "NA", '"x, y"', '"two\nlines"', '"a  b"', '"say ""hi"""'])
 ODD_LINES = ["", " ", "# wait here", "#", "v,n,note", "Total,9,", "1.5,2", "1,2,a,b", "NA,NA,NA"]
@@ -35,9 +35,9 @@ def outcome(text):
 
 @settings(max_examples=300)
 @given(texts(), st.sampled_from([1, 40, 2**20]))
-def test_arrow_in_pieces_agrees_with_the_csv_module_on_the_whole(text, size):
+def test_arrow_in_pieces_agrees_with_python_on_the_whole(text, size):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Parser, "parse_all", lambda _, parts: [None] * len(parts))
+        patch.setattr(Delimited, "_parse", lambda *_: None)
         expected = outcome(text)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(pieces, "PIECE_BYTES", size)

@@ -1,6 +1,7 @@
 """How people write numbers and dates. The patterns suit both Python's `re` and Arrow's RE2."""
 
 import re
+from collections.abc import Iterable
 
 CURRENCY = r"[A-Z]{0,2}[$€£¥₹₽₺₩₪฿₫₴₦₱]|(?:kr|Rs)[.]?|zł|Kč|CHF|EUR|GBP|USD"
 _SIGN = f"%|{CURRENCY}"
@@ -23,6 +24,8 @@ NEGATIVE = rf"^((?:{CURRENCY})?) *\(([^0-9]*[0-9].*)\)$|^(.*[0-9])-$", r"-\1\2\3
 ZERO = f"^({CURRENCY}) *-$|^- *({CURRENCY})$", r"0\1\2"
 """As accountants write them, $ (1.50), 1.50- and $ -, and how to put them plainly."""
 SPREADSHEET_ERROR = r"^(?:#[¡¿]?[A-ZÉÜ/0]+[!?]|#N/?[A-Z]|Err:[0-9]{3})$"
+CENSORED = "^[<>≤≥]=? ?"
+"""How a cell such as <0.05 starts."""
 MARKS = {"point": ".", "comma": ","}
 GROUPERS = {"point": f"[,'’{_SPACES}]", "comma": f"[.'’{_SPACES}]"}
 
@@ -32,6 +35,25 @@ def number_pattern(decimal: str) -> str:
     lakhs = "|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}" if decimal == "point" else ""
     whole = f"[0-9]+|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+{lakhs}"
     return f"[-+−]?(?:(?:{whole})(?:{mark}[0-9]*)?|{mark}[0-9]+)(?:[eE][-+−]?[0-9]+)?"
+
+
+def not_thousands(decimal: str) -> str:
+    """Matches a plain number whose mark cannot be a thousands separator."""
+    mark = f"[{MARKS[decimal]}]"
+    return f"{mark}(?:[0-9]{{0,2}}(?:[^0-9]|$)|[0-9]{{4}}|[0-9]*[eE])|(?:^[- ]*0?|[0-9]{{4}}){mark}"
+
+
+def plain_unit(unit: str) -> str:
+    """Days are a day, and mL is ml."""
+    return (
+        re.sub(r"(\w\w)s$", r"\1", unit.replace("L", "l")) if re.fullmatch(_SUFFIX, unit) else unit
+    )
+
+
+def numbers_among(words: Iterable[str]) -> tuple[float, ...]:
+    """Those of the missing values that are numbers, so that -200 also matches -200.0."""
+    plain = r"[-+]?([0-9]+([.,][0-9]*)?([eE][-+]?[0-9]+)?|inf)"
+    return tuple(float(word.replace(",", ".")) for word in words if re.fullmatch(plain, word))
 
 
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[.]?"

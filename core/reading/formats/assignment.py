@@ -11,10 +11,13 @@ import numpy as np
 from core import limits
 from core.arrays import LARGEST
 from core.findings import Finding, InputError, on_lines, quoted
+from core.reading.number_formats import numbers_among
+from core.reading.plan import ColumnPlan, ReadPlan
 from core.reading.source import Source, empty, lines_of
-from core.reading.table import Column, Layout, Table
+from core.reading.table import Column, Table
 from core.settings.kinds import Whole
-from core.settings.reading import LayoutSettings
+from core.settings.lines import among, lines_in
+from core.settings.reading import PlanSettings
 from core.settings.regression import ASSIGNMENT_DEFAULTS, PARAMETER_KEYS, RegressionSettings
 
 _RULE = r"[-_=]{3,}"
@@ -40,28 +43,32 @@ class Assignment:
     samples: "array[float]"  # line, x, y, line, x, y …
     titles: list[int]
 
-    def table(self, settings: LayoutSettings) -> Table:
+    def table(self, encoding: str | None, settings: PlanSettings) -> Table:
         if not self.samples and self.parameters:
             raise InputError(
                 f"{self.source.title} holds the assignment's parameters, but no data samples.",
                 "Give the data file as well.",
             )
-        if not self.samples:
+        samples = np.array(self.samples).reshape(-1, 3)
+        chosen = among(samples[:, 0].astype(np.intp), settings.skip_lines)
+        if chosen.all():
             raise empty(self.source)
-        lines, *values = np.array(self.samples).reshape(-1, 3).T
-        columns = tuple(
-            Column(name, "number", np.where(missing, np.nan, numbers), missing)
-            for name, numbers in zip("xy", values, strict=True)
-            for missing in [np.isin(numbers, settings.missing_numbers)]
+        columns = (ColumnPlan("x"), ColumnPlan("y"))
+        missing = settings.missing_values or ()
+        plan = ReadPlan("assignment", encoding, missing_values=missing, columns=columns)
+        plan = plan.skipping("title", self.titles).skipping("chosen", samples[chosen, 0])
+        lines, *values = samples[~chosen].T
+        typed = tuple(
+            Column(columns[place], place, np.where(gaps, np.nan, numbers), gaps)
+            for place, numbers in enumerate(values)
+            for gaps in [np.isin(numbers, numbers_among(missing))]
         )
-        message = f"Skipped as a title: {on_lines(self.titles)}."
-        findings = (
-            (Finding("lines_skipped", message, "Data and parameters go under their headings."),)
-            if self.titles
-            else ()
+        message = f"Skipped: {on_lines(lines_in(plan.lines_skipped()))}."
+        skipped = Finding("lines_skipped", message, "Data and parameters go under their headings.")
+        findings = (skipped,) if plan.skipped else ()
+        return Table(
+            self.source.name, typed, lines.astype(np.intp), plan, findings, (), self.parameters
         )
-        layout, lines = Layout("assignment"), lines.astype(np.intp)
-        return Table(self.source.name, columns, lines, layout, findings, (), self.parameters)
 
 
 def is_assignment(text: bytes) -> bool:

@@ -8,12 +8,11 @@ import numpy as np
 import pyarrow as pa
 
 from core.arrays import Bools, Ints
-from core.reading.source import lines_of
 from core.reading.threads import in_threads
 
-PIECE_BYTES, PIECE_BYTES_PER_COLUMN = 2**22, 2**13
+PIECE_BYTES, PIECE_BYTES_PER_COLUMN = 2**20, 2**13
 
-_LINE_END = re.compile(rb"\r\n?|\n|\Z")
+LINE = re.compile(rb"([^\r\n]*)(?:\r\n?|\n|\Z)")
 _FEED, _RETURN = b"\n\r"
 
 
@@ -31,21 +30,23 @@ class Piece:
     def __contains__(self, part: bytes) -> bool:
         return self.file.find(part, self.start, self.end) >= 0
 
-    def through(self, last: "Piece") -> "Piece":
-        return Piece(self.file, self.start, last.end, range(self.lines.start, last.lines.stop))
-
     def filled_lines(self) -> Ints:
         first = np.asarray(self.text)[_line_starts(self.file, self.start, self.end)]
         return self.lines.start + np.flatnonzero((first != _FEED) & (first != _RETURN))
 
 
+def start_of_line(text: bytes, number: int) -> int:
+    line = next(islice(LINE.finditer(text), number - 1, None), None)
+    return line.start() if line else len(text)
+
+
 def pieces_of(text: bytes, first_line: int, width: int) -> list[Piece]:
     """Wide tables get longer pieces, since each column costs a little in each piece."""
-    share_of_a_core = max(len(text) // pa.cpu_count(), 8 * PIECE_BYTES)
+    share_of_a_core = max(len(text) // pa.cpu_count(), 32 * PIECE_BYTES)
     size = max(PIECE_BYTES, min(PIECE_BYTES_PER_COLUMN * width, share_of_a_core))
-    cuts = [sum(len(line.encode()) for line in islice(lines_of(text), first_line - 1))]
+    cuts = [start_of_line(text, first_line)]
     while cuts[-1] < len(text):
-        cuts.append(next(_LINE_END.finditer(text, cuts[-1] + size)).end())
+        cuts.append(next(LINE.finditer(text, cuts[-1] + size)).end())
     spans = list(pairwise(cuts))
     counts = in_threads(lambda span: int(np.count_nonzero(_line_starts(text, *span))), spans)
     lines = pairwise(accumulate(counts, initial=first_line))

@@ -1,0 +1,1 @@
+"""Guess a `ReadPlan`, in phases: dialect, header, rows, columns, summaries, missing codes."""
