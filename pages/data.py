@@ -1,16 +1,21 @@
 """Data: bring a file, and see how it was read."""
 
+from core.findings import InputError
 from core.ui import state, widgets
 from core.ui.frame import frame
-from core.ui.views import data
+from core.ui.views import columns, data, preview, reading_controls
 
 with frame("data"):
     if (analysis := state.visit().chosen) is None:
         data.welcome()
         data.ways_in()
     else:
-        data.reading_controls(analysis)
         data.other_data()
-        table = analysis.table(state.visit().memo)
+        try:
+            table = analysis.table(state.visit().memo)
+        except InputError:
+            reading_controls.sidebar(None)
+            raise
+        reading_controls.sidebar(table)
         data.summary(table)
-        widgets.tabs("data-tab", table, {"Preview": data.preview, "Columns": data.columns})
+        widgets.tabs("data-tab", table, {"Preview": preview.lines, "Columns": columns.profile})

@@ -35,13 +35,13 @@ def say_findings(findings: Iterable[Finding]) -> None:
 
 
 def say_error(error: InputError) -> None:
-    say(f"error: {error}{_try(error.fix)}", err=True)
+    say(f"error: {error}{''.join(map(_try, error.fixes))}", err=True)
 
 
 def _try(fix: Fix | None) -> str:
     if fix is None:
         return ""
-    typed = [word for option in options(fix.changes) for word in option.split("=", 1)]
+    typed = options(fix.changes, joined=False)
     return f" ({fix.label}: {shlex.join(typed)})" if typed else ""
 
 

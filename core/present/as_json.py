@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from core.findings import Finding
-from core.reading.roles import why_unsuitable
+from core.preparing.roles import why_unsuitable
 from core.reading.table import Table
 
 if TYPE_CHECKING:
@@ -26,13 +26,15 @@ def table_json(table: Table, findings: Iterable[Finding]) -> str:
             "mean": column.mean,
             "min": column.extremes[0] if column.kind == "number" else None,
             "max": column.extremes[1] if column.kind == "number" else None,
-            "decimal": column.decimal,
+            "decimal": column.plan.decimal,
             "left_out": why_unsuitable(table, column),
         }
         for column in table.columns
     ]
-    layout = {key: value for key, value in asdict(table.layout).items() if key != "places"}
-    return _dump({"rows": table.rows, "layout": layout, "columns": columns}, findings)
+    plan = asdict(table.plan)
+    layout = {key: plan[key] for key in ("format", "separator", "header_row", "sheet")}
+    layout["sheets"] = table.sheets
+    return _dump({"rows": table.rows, "layout": layout, "plan": plan, "columns": columns}, findings)
 
 
 def regression_json(result: "Regression") -> str:

@@ -1,39 +1,61 @@
 """Tables about a table: a profile of its columns, and views of its rows."""
 
-from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from core.arrays import Ints
 from core.findings import counted, listed
+from core.preparing.roles import why_unsuitable
+from core.present import plan_words
 from core.present.words import number
-from core.reading.roles import why_unsuitable
 from core.reading.table import Column, Table
+from core.settings.lines import among
+
+if TYPE_CHECKING:
+    from core.reading.grid import Grid
 
 BARS = 12
-MOST_COLUMNS = 200
-"""Shown on a page at once."""
 
 
-def profile(table: Table, most: int | None = None) -> pd.DataFrame:
+def profile(table: Table, columns: slice = slice(None)) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Column": column.name,
             "Kind": column.kind,
+            "Decimal mark": column.plan.decimal or "",
+            "Unit": column.unit,
             "Missing": table.rows - column.present,
+            "Missing codes": ", ".join(plan_words.missing_codes(column.plan)),
             "Range": _range(column),
             "Histogram": _histogram(column),
             "Left out as": why_unsuitable(table, column) or "",
         }
-        for column in table.columns[:most]
+        for column in table.columns[columns]
     )
 
 
-def rows_of(table: Table, rows: Ints, columns: Sequence[Column] | None = None) -> pd.DataFrame:
-    shown = table.columns[:MOST_COLUMNS] if columns is None else columns
-    frame = pd.DataFrame({column.name: column.values(rows) for column in shown})
-    return side_by_side(pd.DataFrame({"Line": table.lines[rows]}), frame)
+def rows_of(table: Table, rows: Ints) -> pd.DataFrame:
+    """Every named column, with its cells as written."""
+    columns = sorted(table.columns + table.empty_columns, key=lambda column: column.place)
+    cells = pd.DataFrame({column.name: column.text.take(rows).to_pandas() for column in columns})
+    return side_by_side(pd.DataFrame({"Line": table.lines[rows]}), cells)
+
+
+def lines_of(table: Table, grid: "Grid", rows: Ints, most_columns: int) -> pd.DataFrame:
+    """Some of the grid's lines as written, with whether each is in the table, and if not, why."""
+    lines = grid.lines[rows]
+    reasons = np.full(len(rows), "", dtype=object)
+    for skip in table.plan.skipped:
+        reasons[among(lines, skip.lines)] = plan_words.REASONS[skip.reason]
+    status = pd.DataFrame({"Use": reasons == "", "Line": lines, "Left out as": reasons})
+    cells = {
+        column.name: written.take(rows).cast("string").to_pandas()
+        for column, written in zip(table.plan.columns[:most_columns], grid.columns, strict=False)
+        if column.name
+    }
+    return side_by_side(status, pd.DataFrame(cells))
 
 
 def side_by_side(*frames: pd.DataFrame) -> pd.DataFrame:

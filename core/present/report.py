@@ -16,7 +16,7 @@ from core.analysis.request import Analysis, Page
 from core.analysis.spelled_out import concise
 from core.discriminant.projection import Projection
 from core.findings import Finding
-from core.present import class_tables, data_tables, html, line_tables, reproduce, words
+from core.present import class_tables, data_tables, html, line_tables, plan_words, reproduce, words
 from core.present.assignment import assignment_output
 from core.present.charts import class_map, class_scores, descent, line_fit
 from core.present.text import cell
@@ -49,7 +49,7 @@ def html_report(analysis: Analysis, page: Page, memo: Memo) -> str:
         tables={title: frame for title, frame in report.tables.items() if len(frame)},
         most_rows=MOST_ROWS,
         cell=cell,
-        how_read=words.how_read(table),
+        how_read=f"{plan_words.how_read(table)} {plan_words.lines_left_out(table.plan)}".strip(),
         command=reproduce.command(short, page),
         snippet=reproduce.snippet(short, page),
         plotly=Markup(get_plotlyjs() if report.sections else ""),

@@ -9,7 +9,8 @@ from core.analysis.request import Analysis, Page
 from core.reading.source import Source
 from core.settings.base import Setting
 from core.settings.classification import ClassificationSettings
-from core.settings.kinds import Flag
+from core.settings.kinds import ByName, Flag
+from core.settings.lines import Lines
 from core.settings.reading import ReadSettings
 from core.settings.regression import LineSettings, RegressionSettings
 
@@ -35,7 +36,7 @@ def snippet(analysis: Analysis, page: Page) -> str:
     keywords |= {role: file_name(file) for role, file in _companions(analysis, page).items()}
     if page == "data":
         keywords = {k: v for k, v in keywords.items() if k not in ("missing", "bad_cells")}
-    arguments = [repr(file_name(analysis.data)), *(f"{k}={v!r}" for k, v in keywords.items())]
+    arguments = [repr(file_name(analysis.data)), *(_keyword(k, v) for k, v in keywords.items())]
     shown = {
         "data": "result.frame",
         "regression": "result.fit.slopes, result.fit.intercept, result.fit.mean_rmse",
@@ -45,21 +46,28 @@ def snippet(analysis: Analysis, page: Page) -> str:
     return f"from core import {function}\n\nresult = {function}(\n{call})\nprint({shown[page]})\n"
 
 
-def options(values: Mapping[str, object]) -> list[str]:
-    """Settings as command-line options. One that is None is given by leaving its option out."""
-    return [
-        _option(_DEFINITIONS[name], value) for name, value in values.items() if value is not None
-    ]
+def options(values: Mapping[str, object], joined: bool = True) -> list[str]:
+    """Settings as a command's words. One that is None is given by leaving its option out."""
+    given = {name: value for name, value in values.items() if value is not None}
+    return [word for name in given for word in _option(_DEFINITIONS[name], given[name], joined)]
 
 
 def file_name(source: Source) -> str:
     return PureWindowsPath(source.name).name or "data"
 
 
-def _option(setting: Setting, value: object) -> str:
+def _option(setting: Setting, value: object, joined: bool) -> list[str]:
     if isinstance(setting.kind, Flag):
-        return setting.option if value else setting.option.replace("--", "--no-", 1)
-    return f"{setting.option}={setting.kind.spell(value)}"
+        return [setting.option if value else setting.option.replace("--", "--no-", 1)]
+    text = setting.kind.spell(setting.clean(value))
+    return [f"{setting.option}={text}"] if joined and text else [setting.option, text]
+
+
+def _keyword(name: str, value: Any) -> str:
+    kind = _DEFINITIONS[name].kind if name in _DEFINITIONS else None
+    if isinstance(kind, Lines):
+        value = kind.spell(value)
+    return f"{name}={dict(value) if isinstance(kind, ByName) else value!r}"
 
 
 def _settings(analysis: Analysis, page: Page) -> dict[str, Any]:

@@ -1,25 +1,35 @@
 """Tables as CSV files in which users' text never becomes a formula."""
 
-import re
+from typing import Any
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
-_FORMULA = re.compile(r"(?![-+]?[\d.]+$)\s*[-+=@\uff1d\uff0b\uff0d\uff20]|[\t\r]")
-"""What a spreadsheet would run. A plain signed number, such as the label -1, is harmless."""
-_AFTER_A_SEPARATOR = re.compile(r"([;\t]\"?)(?=\s*[-+=@])")
-"""Where Excel in Europe, which splits lines at semicolons, would start a cell with a formula."""
+_SIGN = "[-+=@\uff1d\uff0b\uff0d\uff20]"
+_FORMULA = rf"^([\s\pZ]*{_SIGN}|[\t\r])"
+"""What a spreadsheet would run."""
+_NUMBER = r"^ *[-+](\p{Sc}?[\d.,'’\pZ]+([eE][-+]?\d+)?\pZ*[%‰\p{Sc}]?)? *$"
+"""A signed number in any locale's spelling is harmless, and so is a dash alone."""
+_AFTER_A_BREAK = rf'([;\t\n\v\f\r\x{{85}}\p{{Zl}}\p{{Zp}}]"*)(\p{{Zs}}*{_SIGN})'
+"""Excel in Europe splits at semicolons, so it misses our quotes and starts a new cell here."""
 
 
 def csv_file(frame: pd.DataFrame) -> bytes:
     """UTF-8 with a byte-order mark, which Excel needs in order to read it as UTF-8."""
-    safe = frame.rename(columns=_inert)
-    for place, (_, column) in enumerate(frame.items()):
-        if not pd.api.types.is_numeric_dtype(column):
-            inert = {value: _inert(value) for value in column.dropna().map(str).unique()}
-            safe.isetitem(place, column.map(str, na_action="ignore").map(inert).to_numpy())
-    return safe.to_csv(index=False).encode("utf-8-sig")
+    columns = [
+        column.array if pd.api.types.is_numeric_dtype(column) else _inert(column)
+        for _, column in frame.items()
+    ]
+    safe = pd.DataFrame(dict(enumerate(columns))).set_axis(_inert(frame.columns), axis=1)
+    # Only the characters of the line ending get a cell quoted, so it must have both.
+    return safe.to_csv(index=False, lineterminator="\r\n").encode("utf-8-sig")
 
 
-def _inert(text: str) -> str:
-    text = _AFTER_A_SEPARATOR.sub(r"\1'", text)
-    return f"'{text}" if _FORMULA.match(text) else text
+def _inert(values: Any) -> Any:
+    cells = pa.array(values.astype("str"), pa.string())
+    cells = pc.replace_substring_regex(cells, _AFTER_A_BREAK, r"\1'\2")
+    runs = pc.and_not(
+        pc.match_substring_regex(cells, _FORMULA), pc.match_substring_regex(cells, _NUMBER)
+    )
+    return pc.if_else(runs, pc.binary_join_element_wise("'", cells, ""), cells).to_pandas().array

@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from core.present import data_tables, words
+from core.findings import named
+from core.present import data_tables, plan_words, words
 from core.reading.table import Table
 
 if TYPE_CHECKING:
@@ -17,7 +18,14 @@ _BLOCKS = " ▁▂▃▄▅▆▇█"
 def table_text(table: Table) -> str:
     profile = data_tables.profile(table)
     profile["Histogram"] = profile["Histogram"].map(_sparkline)
-    return _paragraphs(f"{words.size(table)}. {words.how_read(table)}", _aligned(profile))
+    missing = plan_words.missing_values(table.plan)
+    plan = [
+        f"{words.size(table)}. {plan_words.how_read(table)}",
+        f"Sheets: {named(table.sheets)}." if table.sheets else "",
+        plan_words.lines_left_out(table.plan),
+        f"Missing values: {missing}" if missing else "",
+    ]
+    return _paragraphs("\n".join(filter(None, plan)), _aligned(profile))
 
 
 def regression_text(result: "Regression") -> str:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.findings import counted, listed, quoted
+from core.findings import counted, quoted
 from core.reading.table import Table
 
 if TYPE_CHECKING:
@@ -147,18 +147,6 @@ def evaluation_method(result: "Classification") -> str:
     if evaluation.kind == "nested":
         return f"Scored by nested validation: {folds} both tuned and fitted without it."
     return f"Scored on {folds} fitted without it."
-
-
-def how_read(table: Table) -> str:
-    layout = table.layout
-    parts = [layout.format]
-    if layout.separator is not None:
-        parts.append(f"separator: {layout.separator}")
-    if marks := listed(table.decimal_marks):
-        parts.append(f"decimal mark: {marks}")
-    if layout.header_row is not None:
-        parts.append(f"header on line {layout.header_row}" if layout.header_row else "no header")
-    return f"Read from {table.title}. Format: {'; '.join(parts)}."
 
 
 def size(table: Table) -> str:

@@ -4,12 +4,12 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from core.analysis.request import Analysis
+from core.analysis.memo import LastResults
 from core.analysis.samples import open_sample
 from core.findings import InputError
 from core.reading.source import Source
-from core.sharing import payload
-from core.sharing.store import LinkStore, configured_url
+from core.storage import analysis_file
+from core.storage.links import LinkStore, configured_url
 from core.ui import state
 
 
@@ -30,9 +30,9 @@ def follow() -> None:
         return
     try:
         if asked:
-            state.choose(_opened(asked))
+            _open(asked)
     except InputError as error:
-        visit.refusal = state.Refusal(error)
+        visit.refusal = error
     visit.address = asked
 
 
@@ -40,9 +40,12 @@ def this_page_with(**query: str) -> str:
     return f"{st.context.url or ''}?{urlencode(query)}"
 
 
-def _opened(asked: dict[str, str]) -> Analysis:
+def _open(asked: dict[str, str]) -> None:
+    memo = LastResults()
     if "link" in asked:
-        return payload.from_file(Source("this link", link_store().open(asked["link"])))[0]
-    if "settings" in asked:
-        return payload.from_address(asked["settings"])[0]
-    return open_sample(asked["sample"])
+        source = Source("this link", link_store().open(asked["link"]))
+        state.choose_stored(analysis_file.from_file(source, memo), memo)
+    elif "settings" in asked:
+        state.choose_stored(analysis_file.from_address(asked["settings"], memo), memo)
+    else:
+        state.choose(open_sample(asked["sample"]))

@@ -22,7 +22,7 @@ _STICKY_PROGRESS = """
 def frame(page: Page) -> Iterator[None]:
     """Bad input inside the block becomes one message, and costs the visitor nothing."""
     share_pressed = _top_bar(page)
-    _refusal(page)
+    _notices(page)
     st.html(f"<style>{_STICKY_PROGRESS}</style>")
     bar = st.container(key="progress").empty()
 
@@ -32,6 +32,7 @@ def frame(page: Page) -> Iterator[None]:
 
     try:
         with progress.watching(show):
+            inputs.finish_mending()
             if _has_data(page):
                 with st.sidebar:
                     inputs.uploader(page)
@@ -65,18 +66,19 @@ def _top_bar(page: Page) -> bool:
         )
 
 
-def _refusal(page: Page) -> None:
-    refusal = state.visit().refusal
-    if refusal is None:
-        st.empty()
-        return
-    with st.container():
-        st.error(text.safe(str(refusal.error)), icon=":material/error:")
-        if refusal.files and (fix := refusal.error.fix) and st.button(fix.label, type="primary"):
-            inputs.take(page, refusal.files, **fix.changes)
+def _notices(page: Page) -> None:
+    visit = state.visit()
+    if visit.refusal:
+        st.error(text.safe(str(visit.refusal)), icon=":material/error:")
+    else:
+        text.findings(visit.notices, page, "notice")
 
 
 def _other_ways(page: Page) -> None:
+    if mending := state.visit().mending:
+        earlier = mending.earlier
+        label = f"Go back to {quoted(earlier.data.name)}" if earlier else "Go back"
+        st.button(text.safe(label), "back", on_click=state.choose, args=(earlier,))
     if page == "data":
         return
     sample, fitting = state.analysis(page).sample, state.STAND_INS[page]

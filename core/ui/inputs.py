@@ -1,19 +1,20 @@
 """The ways in: upload, paste, or pick a sample."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core.analysis.memo import LastResults
-from core.analysis.request import Page, open_files
+from core.analysis.request import Analysis, Page, open_files
 from core.analysis.samples import SAMPLES, open_sample
-from core.findings import InputError, quoted
+from core.findings import InputError, UnreadableError, quoted
 from core.reading.files import parameters_in
 from core.reading.source import Source
 from core.settings.reading import ReadSettings
-from core.sharing import payload
+from core.storage import analysis_file
 from core.ui import navigation, state, text
 
 
@@ -21,8 +22,8 @@ def uploader(page: Page) -> None:
     sources = _uploads(
         "data",
         "Upload your data",
-        "A table (CSV, Excel, Parquet, ARFF), the assignment's one or two files, or a saved "
-        "analysis. It stays in your own session unless you create a link.",
+        "A table (CSV, Excel, Parquet, ARFF, SPSS, Stata), the assignment's one or two files, or "
+        "a saved analysis. It stays in your own session unless you create a link.",
         several=True,
     )
     if sources:
@@ -62,22 +63,29 @@ def companion_uploader(page: Page, role: str, label: str, help: str) -> None:
         st.rerun()
 
 
-def take(page: Page, sources: Sequence[Source], **reading: Any) -> None:
-    """Switch to these files. If they cannot be read, say why and keep what was there."""
+def take(page: Page, sources: Sequence[Source]) -> None:
+    """Switch to these files. If no setting could make them readable, keep what was there."""
     try:
-        destination = _open(page, sources, ReadSettings(**reading))
+        destination = _open(page, sources)
     except InputError as error:
-        state.visit().refusal, destination = state.Refusal(error, tuple(sources)), page
+        state.visit().refusal, destination = error, page
     _finish_upload()
     navigation.go_to(destination)
 
 
-def _open(page: Page, sources: Sequence[Source], reading: ReadSettings) -> Page:
+def finish_mending() -> None:
+    """Once a refused file can be read, open it as any other upload, with its parameters."""
     visit = state.visit()
-    if len(sources) == 1 and payload.is_analysis_file(sources[0]):
-        analysis, destination = payload.from_file(sources[0])
-        state.choose(analysis)
-        return destination
+    if visit.mending and visit.chosen:
+        with suppress(InputError):  # the page reports it
+            _choose(visit.mending.files, visit.chosen.reading, visit.memo)
+
+
+def _open(page: Page, sources: Sequence[Source]) -> Page:
+    visit, memo = state.visit(), LastResults()
+    if len(sources) == 1 and analysis_file.is_analysis_file(sources[0]):
+        state.choose_stored(stored := analysis_file.from_file(sources[0], memo), memo)
+        return stored.page
     if len(sources) == 1 and (parameters := parameters_in(sources[0])):
         visit.parameters = parameters
         state.update("regression", state.analysis("regression").with_parameters(parameters))
@@ -86,12 +94,31 @@ def _open(page: Page, sources: Sequence[Source], reading: ReadSettings) -> Page:
         )
         return "regression"
 
-    memo = LastResults()
+    data = [source for source in sources if parameters_in(source) is None]
+    if len(data) == 1 and _needs_mending(data[0], memo):
+        state.start_mending(data[0], tuple(sources))
+        return page
+    analysis = _choose(sources, ReadSettings(), memo)
+    return "regression" if analysis.parameters is not None and page != "data" else page
+
+
+def _needs_mending(source: Source, memo: LastResults) -> bool:
+    try:
+        Analysis(source).table(memo)
+    except UnreadableError:
+        raise
+    except InputError:
+        return True
+    return False
+
+
+def _choose(sources: Sequence[Source], reading: ReadSettings, memo: LastResults) -> Analysis:
+    visit = state.visit()
     analysis = open_files(sources, reading, memo)
     if analysis.parameters == () and visit.parameters:
         analysis = analysis.with_parameters(visit.parameters)
     state.choose(analysis, memo)
-    return "regression" if analysis.parameters is not None and page != "data" else page
+    return analysis
 
 
 def _uploads(role: str, label: str, help: str, several: bool) -> list[Source]:

@@ -12,7 +12,7 @@ from core.analysis.spelled_out import concise
 from core.findings import InputError
 from core.present import reproduce
 from core.present.report import html_report
-from core.sharing import payload
+from core.storage import analysis_file
 from core.ui import address, results, state, text, widgets
 from core.ui.server import LOOPBACK
 
@@ -33,7 +33,7 @@ def dialog(page: Page | None) -> None:
 
 def _link(page: Page) -> None:
     analysis, visit = state.analysis(page), state.visit()
-    settings = payload.to_address(analysis, page, visit.memo)
+    settings = analysis_file.to_address(analysis, page, visit.memo, state.open_tab(page))
     if settings is not None:
         st.write("The link carries this sample's name and your settings. Nothing is stored.")
     else:
@@ -56,7 +56,7 @@ def _link(page: Page) -> None:
             url = address.this_page_with(sample=str(analysis.sample), settings=settings)
             visit.link = state.MadeLink(analysis, page, url, None)
         else:
-            content = payload.to_file(analysis, page, visit.memo)
+            content = analysis_file.to_file(analysis, page, visit.memo, state.open_tab(page))
             link = address.link_store().create(content, str(st.context.ip_address))
             visit.link = state.MadeLink(
                 analysis, page, address.this_page_with(link=link.id), link.secret
@@ -109,7 +109,9 @@ def _delete(_: Page) -> None:
 
 
 def _analysis_file(analysis: Analysis, page: Page) -> None:
-    content = partial(payload.to_file, analysis, page, state.visit().memo)
+    content = partial(
+        analysis_file.to_file, analysis, page, state.visit().memo, state.open_tab(page)
+    )
     widgets.download(
         "Analysis file", content, f"{_stem(analysis)}.foldline", "application/octet-stream"
     )

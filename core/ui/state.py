@@ -11,19 +11,20 @@ import streamlit as st
 from core.analysis.memo import LastResults
 from core.analysis.request import Analysis, Page
 from core.analysis.samples import open_sample
-from core.findings import InputError
+from core.findings import Finding, Fix, InputError
 from core.reading.source import Source
+from core.storage.analysis_file import Stored
 
 STAND_INS = {"regression": "heights", "classification": "iris"}
 """What a page shows until the visitor chooses data."""
 
 
 @dataclass(frozen=True)
-class Refusal:
-    """Input that was turned down. The files are kept so that a fix can try them again."""
+class Mending:
+    """An upload that is the data in use, though it has not yet been read."""
 
-    error: InputError
-    files: tuple[Source, ...] = ()
+    files: tuple[Source, ...]
+    earlier: Analysis | None
 
 
 @dataclass(frozen=True)
@@ -39,11 +40,16 @@ class Visit:
     chosen: Analysis | None = None
     stand_ins: dict[Page, Analysis] = field(default_factory=dict)
     memo: LastResults = field(default_factory=LastResults)
-    refusal: Refusal | None = None
+    refusal: InputError | None = None
+    """Why the last file or setting was turned down."""
+    mending: Mending | None = None
+    notices: tuple[Finding, ...] = ()
+    """What opening a saved analysis brought to light. They last until it is changed."""
     parameters: dict[str, object] | None = None
     """From a parameter file that came without its data file."""
     address: dict[str, str] = field(default_factory=dict)
     uploads: int = 0
+    editors: int = 0
     link: MadeLink | None = None
 
 
@@ -57,10 +63,29 @@ def analysis(page: Page) -> Analysis:
     return current.chosen or current.stand_ins.get(page) or open_sample(STAND_INS[page])
 
 
-def choose(new: Analysis, memo: LastResults | None = None) -> None:
+def choose(new: Analysis | None, memo: LastResults | None = None) -> None:
     """Start on other data, and let go of everything computed from the last."""
     current = visit()
     current.chosen, current.memo, current.refusal = new, memo or LastResults(), None
+    current.mending, current.notices = None, ()
+
+
+def choose_stored(stored: Stored, memo: LastResults) -> None:
+    choose(stored.analysis, memo)
+    visit().notices = stored.findings
+    if stored.tab:
+        st.session_state[f"{stored.page}-tab"] = stored.tab
+
+
+def open_tab(page: Page) -> str | None:
+    return st.session_state.get(f"{page}-tab")
+
+
+def start_mending(data: Source, files: tuple[Source, ...]) -> None:
+    current = visit()
+    earlier = current.mending.earlier if current.mending else current.chosen
+    choose(Analysis(data))
+    current.mending = Mending(files, earlier)
 
 
 def change(page: Page, **changes: Any) -> None:
@@ -68,7 +93,14 @@ def change(page: Page, **changes: Any) -> None:
     try:
         update(page, analysis(page).changed(page, **changes))
     except InputError as error:
-        visit().refusal = Refusal(error)
+        visit().refusal = error
+
+
+def apply(page: Page, fix: Fix) -> None:
+    try:
+        update(page, analysis(page).fixed(page, fix))
+    except InputError as error:
+        visit().refusal = error
 
 
 def attach(page: Page, **files: Any) -> None:
@@ -78,7 +110,7 @@ def attach(page: Page, **files: Any) -> None:
 
 def update(page: Page, new: Analysis) -> None:
     current = visit()
-    current.refusal = None
+    current.refusal, current.notices = None, ()
     if current.chosen is None:
         current.stand_ins[page] = new
     else:

@@ -48,7 +48,9 @@ def caption(message: str) -> None:
 
 def error(problem: InputError, page: Page, key: str) -> None:
     st.error(safe(str(problem)), icon=":material/error:")
-    _fix_button(problem.fix, page, key)
+    with st.container(horizontal=True):
+        for i, fix in enumerate(problem.fixes):
+            _fix_button(fix, page, f"{key}-{i}")
 
 
 def findings(found: Sequence[Finding], page: Page, key: str = "finding") -> None:
@@ -70,6 +72,4 @@ def findings(found: Sequence[Finding], page: Page, key: str = "finding") -> None
 
 def _fix_button(fix: Fix | None, page: Page, key: str, **look: Any) -> None:
     if fix:
-        st.button(
-            fix.label, key, on_click=state.change, args=(page,), kwargs=dict(fix.changes), **look
-        )
+        st.button(safe(fix.label), key, on_click=state.apply, args=(page, fix), **look)

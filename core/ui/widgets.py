@@ -18,7 +18,10 @@ from core.settings.reading import ReadSettings
 from core.ui import state
 
 T = TypeVar("T")
+Edits = dict[tuple[int, str], Any]
+"""New values, by row and column."""
 MOST_TABLE_ROWS = 1000
+MOST_TABLE_COLUMNS = 300
 AS_STORED: Any = object()
 
 
@@ -59,8 +62,14 @@ class Controls:
             assert isinstance(kind, Number)
             self._number(name, value, **{"format": "%g", "step": 0.1} | options)
 
+    def typed(self, name: str, **options: Any) -> None:
+        """A setting as it is written on the command line."""
+        kind = self._definition(name).kind
+        text = kind.spell(self._stored(name))
+        self.custom(st.text_input, name, text, placeholder=f"Written as {kind.metavar}", **options)
+
     def pick(
-        self, name: str, choices: Sequence[str], value: Any = AS_STORED, **options: Any
+        self, name: str, choices: Sequence[Any], value: Any = AS_STORED, **options: Any
     ) -> None:
         """Choose among names, which these two widgets show literally."""
         if isinstance(self._definition(name).kind, Names):
@@ -127,8 +136,8 @@ def room_for(classes: int) -> AbstractContextManager[object]:
 def table(frame: pd.DataFrame, name: str, **formats: Any) -> None:
     """The table, and all of it to download. `formats` configures particular columns."""
     digits = st.column_config.NumberColumn(format="%.5g")
-    numbers = {str(column): digits for column, kind in frame.dtypes.items() if kind.kind == "f"}
-    shown = frame.head(MOST_TABLE_ROWS)
+    shown = frame.iloc[:MOST_TABLE_ROWS, :MOST_TABLE_COLUMNS]
+    numbers = {str(column): digits for column, kind in shown.dtypes.items() if kind.kind == "f"}
     with st.container(gap=None):
         st.dataframe(
             shown,
@@ -137,11 +146,59 @@ def table(frame: pd.DataFrame, name: str, **formats: Any) -> None:
             placeholder="–",
             alt=f"{name} table",
         )
-        if len(shown) < len(frame):
-            st.caption(
-                f"The first {len(shown):,} of {len(frame):,} rows. The download has them all."
-            )
+        sizes = zip(shown.shape, frame.shape, ("rows", "columns"), strict=True)
+        if cut := [f"{some:,} of {whole:,} {noun}" for some, whole, noun in sizes if some < whole]:
+            st.caption(f"The first {' and '.join(cut)}. The download has them all.")
         table_download(lambda: frame, name)
+
+
+def editor(
+    frame: pd.DataFrame,
+    name: str,
+    write: Callable[[Edits], None],
+    editable: Sequence[str],
+    **formats: Any,
+) -> None:
+    """A table that shows `frame`, and hands each change to `write`."""
+    visit = state.visit()
+
+    def key() -> str:
+        return f"{name}-editor-{visit.editors}"
+
+    def edits() -> Edits:
+        rows = st.session_state.get(key(), {}).get("edited_rows", {})
+        return {
+            (row, column): value
+            for row, cells in rows.items()
+            for column, value in cells.items()
+            if row >= len(frame) or value != frame[column].iloc[row]
+        }
+
+    # Streamlit lays old edits over new data. A new key drops them, but also the scroll position.
+    visit.editors += bool(edits())
+    st.data_editor(
+        frame,
+        key=key(),
+        on_change=lambda: write(edits()),
+        disabled=[column for column in frame.columns if column not in editable],
+        hide_index=True,
+        column_config=formats,
+        placeholder="",
+        alt=f"The file's {name}",
+    )
+
+
+def pager(things: str, count: int, size: int) -> slice:
+    """Which of many things to show."""
+    if count <= size:
+        return slice(0, count)
+    pages = -(-count // size)
+    with st.container(horizontal=True, vertical_alignment="center", width="content"):
+        page = st.number_input(
+            "Page", 1, pages, key=f"{things}-{pages}", label_visibility="collapsed", width=130
+        )
+        st.caption(f"of {pages:,} pages, with {size} {things} on each", width="content")
+    return slice((page - 1) * size, page * size)
 
 
 def table_download(make: Callable[[], pd.DataFrame], name: str) -> None:

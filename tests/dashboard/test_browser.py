@@ -62,12 +62,14 @@ def test_a_sample_link_carries_its_settings(visit, site):
 def test_the_analysis_file_downloads_and_uploads(visit, site):
     maker = visit(f"{site}/classification")
     maker.upload({"mine.csv": csv(blob_frame(77, gap=0.5))})
+    maker.tab("Per class")
     maker.click("Share")
     saved = maker.download("Analysis file")
     other = visit(site)
     other.upload({"mine.foldline": saved})
     expect(other.headline).to_have_text(maker.headline.inner_text())
     assert "of 77" in other.headline.inner_text()
+    expect(other.page.get_by_role("tab", selected=True)).to_have_text("Per class")
 
 
 def assert_inert(page):

@@ -175,7 +175,7 @@ def test_predicting_typed_and_uploaded_rows():
 
 def test_a_typed_percentage_is_not_taken_for_a_fraction():
     visitor = Visitor("regression")
-    visitor.upload(b"rate;y\n1,234%;2,468\n20,5%;41\n40%;80\n60%;120\n")
+    visitor.upload(b"rate;y\n1,234%;2,468\n20,5%;41,0\n40%;80\n60%;120\n")
     visitor.tab("Predict")
     visitor.press("Predict")
     assert 2.468 in visitor.app.dataframe[0].value.round(3).iloc[0].tolist()

@@ -2,6 +2,7 @@
 
 import io
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -60,7 +61,8 @@ def _ask(design: Design, feature: Feature) -> float | str:
     label = text.literal(f"{feature.name} ({column.unit})" if column.unit else feature.name)
     first = float(column.numbers[design.rows[0]])
     number = st.number_input(label, value=first, format="%g", width=170)
-    return f"{number:.17e}%" if column.unit == "%" else number  # so it cannot be a fraction
+    # With its sign it cannot be a fraction, and with an exponent its point cannot mean thousands.
+    return f"{np.format_float_scientific(number, trim='-')}%" if column.unit == "%" else number
 
 
 def _with_row(page: Page, row: dict[str, float | str]) -> Source:
