@@ -61,8 +61,8 @@ def _ask(design: Design, feature: Feature) -> float | str:
     label = text.literal(f"{feature.name} ({column.unit})" if column.unit else feature.name)
     first = float(column.numbers[design.rows[0]])
     number = st.number_input(label, value=first, format="%g", width=170)
-    # With its sign it cannot be a fraction, and with an exponent its point cannot mean thousands.
-    return f"{np.format_float_scientific(number, trim='-')}%" if column.unit == "%" else number
+    # With its sign it cannot be a fraction, and with four decimals it cannot be thousands.
+    return f"{np.format_float_scientific(number, min_digits=4)}%" if column.unit == "%" else number
 
 
 def _with_row(page: Page, row: dict[str, float | str]) -> Source:
