@@ -43,10 +43,8 @@ def open_like(source: Source, main: ReadPlan, settings: PlanSettings, every_row:
     shared = PlanSettings(transpose=False, **{name: getattr(settings, name) for name in _SHARED})
     if main.transposed:
         table = _sniffed(file, shared.changed(transpose=True), main, every_row)
-        if (
-            len({folded(c.name) for c in table.columns} & {folded(c.name) for c in main.columns})
-            > 1
-        ):
+        shown = {folded(column.name) for column in table.columns}
+        if sum(folded(column.name) in shown for column in main.columns) > 1:
             return table
     table = _sniffed(file, shared, main, every_row)
     known = sum(bool(column.name) for column in main.columns)

@@ -37,11 +37,8 @@ def beside_the_table(table: Table) -> list[Column]:
             first, second = table.columns[:i], table.columns[i:]
             repeats = {c.name for c in first} & {c.plan.heading for c in second}
             lengths = {max(c.present for c in part) for part in (first, second)}
-            if (
-                len(second) > 1
-                and all(c.plan.heading != "" for c in second)
-                and (repeats or len(lengths) > 1)
-            ):
+            is_headed = len(second) > 1 and all(c.plan.heading != "" for c in second)
+            if is_headed and (repeats or len(lengths) > 1):
                 return list(second)
     return []
 
@@ -106,22 +103,16 @@ def _lines(table: Table, settings: PlanSettings) -> Iterator[Finding]:
     for reason, why in _SKIPPED.items():
         if not (lines := table.plan.lines_skipped(reason)):
             continue
-        remedy, fix = "If that is data, put it back.", Fix("Put it back", {"keep_lines": lines})
+        remedy = "If that is data, put it back."
+        fix: Fix | None = Fix(
+            "Put it back", {"skip_lines": ()} if reason == "chosen" else {"keep_lines": lines}
+        )
         if reason == "title" and table.plan.header_row:
-            yield Finding(
-                "lines_skipped",
-                f"Skipped {why}: {_on(lines)}.",
-                "If the table starts higher up, set the header row.",
-            )
-            continue
-        if reason == "chosen":
-            fix = Fix("Put it back", {"skip_lines": ()})
+            remedy, fix = "If the table starts higher up, set the header row.", None
         yield Finding("lines_skipped", f"Skipped {why}: {_on(lines)}.", remedy, fix)
     doubtful = table.lines[doubtful_rows(table)]
     if lines := ranges_of(doubtful[~among(doubtful, settings.keep_lines)]):
-        message = (
-            f"Kept as data: {_on(lines)}, named like a total or a mean but not adding up to one."
-        )
+        message = f"Kept as data: {_on(lines)}, named like a summary but not proven to be one."
         fix = Fix("Leave it out", {"skip_lines": lines})
         yield Finding(
             "possible_summary", message, "If it is a summary, leave it out.", fix, serious=True

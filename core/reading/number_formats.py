@@ -20,9 +20,9 @@ AROUND_A_NUMBER = (
     f"(?s)^(?P<sign>[-+−]?)(?P<prefix>{_SIGN}|)[{_SPACES}]*(?P<number>.*?)"
     f"[{_SPACES}]*(?P<suffix>{_SUFFIX}|)$"
 )
-NEGATIVE = rf"^((?:{CURRENCY})?) *\(([^0-9]*[0-9].*)\)$|^(.*[0-9])-$", r"-\1\2\3"
+NEGATIVE = rf"^((?:{CURRENCY})?) *\(([^0-9]*[0-9].*)\)$|^(.*[0-9])-$|^–(.*[0-9].*)", r"-\1\2\3\4"
 ZERO = f"^({CURRENCY}) *-$|^- *({CURRENCY})$", r"0\1\2"
-"""As accountants write them, $ (1.50), 1.50- and $ -, and how to put them plainly."""
+"""As accounts and books have them, $ (1.50), 1.50-, –1.50 and $ -, and their plain forms."""
 SPREADSHEET_ERROR = r"^(?:#[¡¿]?[A-ZÉÜ/0]+[!?]|#N/?[A-Z]|Err:[0-9]{3})$"
 CENSORED = "^[<>≤≥]=? ?"
 """How a cell such as <0.05 starts."""
@@ -75,7 +75,7 @@ _ANY_NUMBER = re.compile(
 
 def is_number(cell: str) -> bool:
     """Whether a trimmed cell is a number under either decimal mark."""
-    return _ANY_NUMBER.fullmatch(re.sub(*NEGATIVE, cell) if cell[-1:] in ")-" else cell) is not None
+    return bool(_ANY_NUMBER.fullmatch(cell) or _ANY_NUMBER.fullmatch(re.sub(*NEGATIVE, cell)))
 
 
 def is_amount(cell: str) -> bool:

@@ -48,8 +48,8 @@ class OpenFile:
 
                 return read_parquet(self.source)
             case "SPSS" | "Stata":
-                from core.reading.formats.statistical import read_spss, read_stata
+                from core.reading.formats.statistical import read_statistical
 
-                return (read_spss if self.format == "SPSS" else read_stata)(self.source)
+                return read_statistical(self.source, self.format)
         separator, multiline = plan.separator or "comma", plan.multiline_cells is not False
         return delimited.Delimited(self.source, self.text, separator, multiline)

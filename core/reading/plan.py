@@ -64,6 +64,9 @@ class ReadPlan:
     columns: tuple[ColumnPlan, ...] = ()
     """One for each place in the file, empty ones too."""
 
+    def headed(self, headings: Iterable[str]) -> Self:
+        return replace(self, columns=tuple(ColumnPlan(name, heading=name) for name in headings))
+
     def lines_skipped(self, *reasons: SkipReason) -> LineRanges:
         """For these reasons, or for any."""
         chosen = (skip for skip in self.skipped if not reasons or skip.reason in reasons)

@@ -39,9 +39,8 @@ class Rows:
         limits.check_table(file.source.title, 1, len(grid.columns))
         self.grid = grid.only(~(grid.blank | among(grid.lines, plan.lines_skipped())))
         if not len(self.grid.lines):
-            undo = [Fix("Put the lines back", {"skip_lines": ()})] * bool(
-                plan.lines_skipped("chosen")
-            )
+            chosen = plan.lines_skipped("chosen")
+            undo = [Fix("Put the lines back", {"skip_lines": ()})] if chosen else []
             raise InputError(empty(file.source).problem, "Check how it is read.", *undo)
         self._findings = grid.findings + self._ragged_rows(plan)
         self.parsed = parse(self.grid.columns, plan.missing_values)
@@ -123,5 +122,5 @@ def _too_long(title: str, row: Record, width: int, separator: str | None) -> Inp
     if separator == "comma" and row.is_whole_numbers:
         remedy = "If some commas are within numbers, put semicolons between the cells."
         return InputError(problem, f"{remedy} Otherwise give each column a name.")
-    remedy = f"Put quotes around cells that hold a {separator}, or set the separator."
+    remedy = f"Put quotes around cells that hold the separator ({separator}), or choose another."
     return InputError(problem, remedy, skip)

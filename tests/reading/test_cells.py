@@ -170,3 +170,13 @@ def test_whether_the_first_column_is_a_row_number(name, numbers, why):
 def test_a_result_jotted_beside_the_table_is_no_feature():
     table = read_table(b"x,y,,,\n1,3,,slope,2\n2,5,,intercept,1\n3,7,,,\n")
     assert why_unsuitable(table, table.columns[-1]) == "a note beside the table"
+
+
+def test_an_en_dash_before_a_number_is_a_minus_but_a_range_is_text():
+    assert column(["–1.5", "–2", "3"]).numbers.tolist() == [-1.5, -2, 3]
+    assert column(["1–2", "3–4", "–"]).kind == "text"
+
+
+def test_cells_under_an_unstated_limit_do_not_make_a_column_text():
+    assert column(["1.5", "<LOD", "2.5", "<LOD", "4"]).kind == "number"
+    assert column(["<LOD", "<LOQ", "high"]).kind == "text"

@@ -59,3 +59,12 @@ def test_a_code_holds_in_other_columns_where_it_is_an_extreme():
 
 def test_a_code_does_not_take_the_end_of_a_run():
     assert codes_in([1, 2, 3, 4, 5] * 19 + [99] * 4, range(1, 100)) == {0: (99,)}
+
+
+def test_a_negative_code_beside_many_positive_levels_need_not_be_a_whole_range_away():
+    assert codes_in([*range(610, 2000, 37), -200, -200]) == {0: (-200,)}
+    assert codes_in([*range(10, 2000, 37), -200, -200]) == {}
+
+
+def test_the_lowest_16_bit_integer_is_a_code():
+    assert codes_in([*AGES, -32768, -32768]) == {0: (-32768,)}

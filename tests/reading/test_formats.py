@@ -25,7 +25,7 @@ from core.findings import UnreadableError
 from core.reading.formats.arff import read_arff
 from core.reading.formats.parquet import grid_of, read_parquet
 from core.reading.formats.recognise import binary_format, text_format, unpacked
-from core.reading.formats.statistical import read_spss, read_stata
+from core.reading.formats.statistical import read_statistical
 from core.reading.formats.workbook import Workbook
 from core.reading.sniff.sheet import choose_sheet
 from core.reading.source import Source, as_utf8
@@ -365,30 +365,30 @@ def test_only_a_bare_question_mark_is_missing_in_arff():
 
 
 @pytest.mark.parametrize(
-    ("write", "read", "name"),
-    [(pyreadstat.write_sav, read_spss, "SPSS"), (pyreadstat.write_dta, read_stata, "Stata")],
+    ("write", "name"),
+    [(pyreadstat.write_sav, "SPSS"), (pyreadstat.write_dta, "Stata")],
 )
-def test_value_labels_become_labels_unless_they_are_few(write, read, name, tmp_path):
+def test_value_labels_become_labels_unless_they_are_few(write, name, tmp_path):
     day = datetime.date(2024, 3, 1)
     frame = pd.DataFrame({"sex": [1, 2, None, 1], "score": [1, 2, 3, 5], "on": [day] * 4})
     labels = {"sex": {1: "male", 2: "female"}, "score": {1: "never", 5: "always"}}
     write(frame, tmp_path / "file", variable_value_labels=labels)
     source = Source("data", (tmp_path / "file").read_bytes())
     assert binary_format(source) == name
-    assert cells_of(read(source)) == {
+    assert cells_of(read_statistical(source, name)) == {
         "sex": ("text", ["male", "female", None, "male"]),
         "score": ("number", [1, 2, 3, 5]),
         "on": ("date", ["2024-03-01"] * 4),
     }
     with pytest.raises(UnreadableError, match=f"{name}.*incomplete"):
-        read(Source("data", source.data[:300]))
+        read_statistical(Source("data", source.data[:300]), name)
 
 
 def test_spss_missing_codes_and_durations(tmp_path):
     frame = pd.DataFrame({"age": [30, 99], "took": [90_000.5, None]})
     options = {"missing_ranges": {"age": [99]}, "variable_format": {"took": "TIME8"}}
     pyreadstat.write_sav(frame, tmp_path / "file", **options)
-    grid = read_spss(Source("data", (tmp_path / "file").read_bytes()))
+    grid = read_statistical(Source("data", (tmp_path / "file").read_bytes()), "SPSS")
     assert cells_of(grid) == {"age": ("number", [30, None]), "took": ("number", [90_000.5, None])}
     assert grid.declared[1].unit == "s"
 
@@ -400,7 +400,7 @@ def test_stata_single_precision(version):
         "data", written(lambda f: frame.to_stata(f, write_index=False, version=version))
     )
     assert binary_format(source) == "Stata"
-    assert cells_of(read_stata(source)) == {"v": ("number", [5.1, None])}
+    assert cells_of(read_statistical(source, "Stata")) == {"v": ("number", [5.1, None])}
 
 
 def test_a_zip_is_read_if_it_holds_one_table():

@@ -216,3 +216,9 @@ def test_column_names_are_matched_kindly():
         table.column("ph")
     with pytest.raises(InputError, match="closest: “Length”"):
         table.column("lenght")
+
+
+def test_names_like_units_are_the_header_when_a_blank_line_sets_them_off():
+    table = read_table(f"Slit,1.0\nDate,2020-01-02\n\nnm,abs\n{BODY}".encode())
+    assert list(table.frame) == ["nm", "abs"]
+    assert table.frame.to_numpy().tolist() == ROWS

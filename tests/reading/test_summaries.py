@@ -113,3 +113,17 @@ def test_random_tables_lose_no_rows():
         rows = (",".join([random.choice(list("abc")), *map(str, row)]) for row in cells)
         alarms += len(summary_rows(table_of(";".join(rows)))) > 0
     assert alarms == 0
+
+
+def test_any_statistic_goes_with_a_lone_mean_in_any_language():
+    assert summary_rows(table_of(f"{PLOTS};Moyenne,{MEAN};Médiane,23.3,50.15")).tolist() == [5, 6]
+    assert summary_rows(table_of(f"{PLOTS};Moyenne,{MEAN};f,23.3,51.15")).tolist() == [5]
+
+
+def test_statistics_with_no_mean_are_pointed_at_but_a_person_called_max_is_not():
+    assert doubtful_rows(table_of(f"{PLOTS};Min,12.1,34.99;Max,36.4,77.95")).tolist() == [5, 6]
+    assert doubtful_rows(table_of(f"{PLOTS};Max,30.2,61.5")).tolist() == []
+
+
+def test_zeros_and_ones_after_a_total_are_not_its_minimum_and_maximum():
+    assert summary_rows(table_of("a,1;b,0;c,1;" * 4 + "Total,8;e,0;f,1")).tolist() == [12]

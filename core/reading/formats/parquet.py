@@ -13,8 +13,6 @@ from core.findings import Finding, named
 from core.reading.grid import Declared, Grid
 from core.reading.source import Source, damaged, empty
 
-NUMBER = Declared("number", "point")
-
 _PER_SECOND = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
 
 
@@ -71,7 +69,7 @@ def _cells(column: Any) -> tuple[Any, Declared]:
         # By way of text, float32 5.1 stays 5.1 and does not become 5.099999904632568.
         return text.cast(pa.float64()), Declared("number")
     if pa.types.is_decimal(kind) or kind == pa.uint64():
-        return text, NUMBER
+        return text, Declared("number", "point")
     if pa.types.is_temporal(kind):
         return pc.replace_substring_regex(text, r"\.0+($|[Z+-])", r"\1"), Declared("date")
     return text, Declared("text")

@@ -19,20 +19,14 @@ LABELLED_SHARE = 0.75
 _ERRORS = (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError, OverflowError)
 
 
-def read_spss(source: Source) -> Grid:
-    return _read(source, pyreadstat.read_sav, "file from SPSS")
+def read_statistical(source: Source, program: str) -> Grid:
+    reader: Callable[..., Any] = pyreadstat.read_sav if program == "SPSS" else pyreadstat.read_dta
 
-
-def read_stata(source: Source) -> Grid:
-    return _read(source, pyreadstat.read_dta, "file from Stata")
-
-
-def _read(source: Source, reader: Callable[..., Any], kind: str) -> Grid:
     def read(**options: Any) -> Any:
         try:
             return reader(io.BytesIO(source.data), **options)
         except (*_ERRORS, IndexError):
-            raise damaged(source, kind) from None
+            raise damaged(source, f"file from {program}") from None
 
     _, about = read(metadataonly=True)
     most_rows = int(limits.CELLS.value) // max(about.number_columns, 1) + 1

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import timedelta
 from itertools import islice
 from typing import Any
 
@@ -138,6 +139,9 @@ def _column(cells: tuple[Any, ...]) -> tuple[Any, Declared]:
     if types.keys() <= {float, int}:
         numbers = [None if cell == "" else float(cell) for cell in cells]
         return pa.chunked_array([numbers], pa.float64()), Declared()
+    if types.keys() == {timedelta}:
+        seconds, _ = _column(tuple(cell if cell == "" else cell.total_seconds() for cell in cells))
+        return seconds, Declared(unit="s")
     computed = 0 < types[Formula] >= types[str]
     fractions = any(type(cell) is float and not cell.is_integer() for cell in cells)
     declared = Declared("number" if computed else None, "point" if fractions else None)

@@ -92,9 +92,5 @@ class Body:
         return self.is_full(row) and numbers > words and self.filled <= len(row.cells)
 
     def _tally(self, cells: Iterator[str]) -> tuple[int, int]:
-        kinds = [
-            is_number(cell)
-            for cell in cells
-            if cell.casefold() not in self.missing or is_number(cell)
-        ]
+        kinds = [is_number(c) for c in cells if c.casefold() not in self.missing or is_number(c)]
         return sum(kinds), len(kinds) - sum(kinds)

@@ -7,7 +7,7 @@ from core.reading.table import Column, Table
 
 _NINES = {10**digits - less for digits in range(2, 10) for less in (1, 2, 3, 0.1, 0.01)}
 _REPEATS = {int(digit * times) for digit in "678" for times in range(2, 10)} | {99.999, 999.999}
-_CUSTOMARY = frozenset({sign * value for value in _NINES | _REPEATS for sign in (1, -1)} | {-9})
+_CUSTOMARY = {sign * value for value in _NINES | _REPEATS for sign in (1, -1)} | {-9, -32768}
 _ROUND = _CUSTOMARY | {
     digit * 10**zeros for digit in range(-9, 10) if digit for zeros in range(2, 10)
 }
@@ -53,9 +53,10 @@ def _is_far(value: float, data: Floats) -> bool:
         return False
     gap, span = max(data[0] - value, value - data[-1]), data[-1] - data[0]
     if value < 0 <= data[0]:
-        return bool(
-            value < -90 or gap > span if value in _CUSTOMARY else gap > span and len(data) > 4
-        )
+        if value in _CUSTOMARY:
+            return bool(value < -90 or gap > span)
+        # The more levels there are, the surer it is where they end.
+        return bool(len(data) > 4 and gap > span * np.clip(10 / len(data), 0.25, 1))
     if value not in _CUSTOMARY:
         return bool(gap > 2 * FAR * span and len(data) >= 10)
     prices = sum(f"{number:g}".endswith(("9", ".95")) for number in data[-30:])

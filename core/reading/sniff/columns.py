@@ -91,10 +91,8 @@ class _Evidence:
         title: str,
     ) -> ColumnPlan:
         cells = self.cells
-        mark, ambiguous = (
-            mark or self.decimal,
-            np.abs(cells.numbers["point"] - cells.numbers["comma"]) > 0,
-        )
+        mark = mark or self.decimal
+        ambiguous = np.abs(cells.numbers["point"] - cells.numbers["comma"]) > 0
         if mark is None and ambiguous.any() and self._mostly(self.is_number["point"], 0.5):
             example = str(cells.cells[int(ambiguous.argmax())])
             sign = "point" if "." in example else "comma"
@@ -118,7 +116,8 @@ class _Evidence:
         recurs = (self.counts[~is_number & ~cells.missing_number] > 1).any()
         few = len(self.counts) <= min(MOST_TREATMENTS, len(cells.codes) / 2)
         is_treatments = recurs and few and re.fullmatch(formats.MEASURE, unit)
-        if self._mostly(is_number) and (is_number & ~cells.censored).any() and not is_treatments:
+        has_values = (is_number & ~cells.censored).any()
+        if has_values and self._mostly(is_number | cells.censored) and not is_treatments:
             return "number"
         return (
             "number" if cells.missing.all() else "date" if self._mostly(cells.is_date) else "text"
@@ -161,9 +160,9 @@ def _by_column(
     settings: PlanSettings, setting: str, names: list[str], title: str, strict: bool
 ) -> dict[str, Any]:
     given: dict[str, str] = dict(getattr(settings, setting))
-    spelled = (
-        {folded(name): name for name in names} | {name: name for name in names} if given else {}
-    )
+    if not given:
+        return {}
+    spelled = {folded(name): name for name in names} | {name: name for name in names}
     chosen = {spelled.get(name) or spelled.get(folded(name), name): given[name] for name in given}
     if strict and (unknown := [name for name in chosen if name not in spelled]):
         raise InputError(

@@ -92,13 +92,15 @@ def _place_of_names(rows: list[Record], body: Body) -> int | None:
         return not body.numbers_and_words(rows[i])[0], -misfit, i
 
     best = max(candidates, key=merit)
-    if best - 1 in candidates and _heads(rows[best - 1], rows[best], body):
+    gaps = [lower.line - upper.line for upper, lower in pairwise(rows[best - 1 : best + 2])]
+    set_off = len(gaps) == 2 and gaps[0] > gaps[1]
+    if best - 1 in candidates and not set_off and _heads(rows[best - 1], rows[best], body):
         best -= 1
-        while best - 1 in candidates and any(
-            _describes(row, body) for row in rows[best : best + 2]
+        while (
+            best - 1 in candidates
+            and any(_describes(row, body) for row in rows[best : best + 2])
+            and not (rows[best - 1].filled < rows[best].filled or body.spaced)
         ):
-            if rows[best - 1].filled < rows[best].filled or body.spaced:
-                break
             best -= 1
     return best
 
@@ -178,10 +180,10 @@ def _is_units(row: Record, body: Body) -> bool:
     """Whether a row under the header is about the columns, and not data with words for numbers."""
     numbers, words = body.numbers_and_words(row)
     if numbers or not words:
-        only_types = all(_TYPE.fullmatch(cell) for cell in row.cells if cell) and not body.recurs(
-            row
+        only_types = all(map(_TYPE.fullmatch, filter(None, row.cells)))
+        return (only_types and not body.recurs(row)) or (
+            set(row.cells) <= {"-", ""} and row.filled > 1
         )
-        return only_types or (set(row.cells) <= {"-", ""} and row.filled > 1)
     cells = body.in_number_columns(row)
     if any(re.search(r"^[<>~]|^-?\d", cell) and "/" not in cell for cell in cells):
         return False

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 import pyarrow.compute as pc
@@ -13,15 +13,16 @@ from core.findings import Fix, InputError, quoted
 from core.reading.formats.delimited import Delimited
 from core.reading.grid import Grid, Record, Sheet, is_text
 from core.reading.number_formats import is_number
-from core.reading.plan import ColumnPlan, ReadPlan
+from core.reading.plan import ReadPlan
 from core.reading.sniff.blocks import Body, has_numbers, later_tables, size_of
 from core.reading.sniff.dialect import usual_width
 from core.reading.sniff.header import find_header, row_of_labels
 from core.reading.source import Source, empty
+from core.reading.table import folded
 from core.settings.lines import among
 from core.settings.reading import PlanSettings
 
-FOOT_ROWS, FEWEST_ROWS_OF_A_TABLE = 20, 3
+TOP_ROWS, FOOT_ROWS, FEWEST_ROWS_OF_A_TABLE = 20, 20, 3
 
 _RULE = re.compile(r"[-=_:+| ]*[-=_]{3}[-=_:+| ]*|sep=.?")
 
@@ -47,11 +48,9 @@ def with_header(source: Source, sheet: Sheet, plan: ReadPlan, settings: PlanSett
     if settings.header_row is None and len(tables) > 1:
         chosen = int(np.argmax(list(map(size_of, tables))))
     spaced = isinstance(sheet, Delimited) and sheet.separator == "whitespace"
-    rows = (
-        _rejoined(tables[chosen], sheet)
-        if isinstance(sheet, Delimited) and spaced
-        else tables[chosen]
-    )
+    rows = tables[chosen]
+    if isinstance(sheet, Delimited) and spaced:
+        rows = _rejoined(rows, sheet)
     body = Body(rows, plan.missing_values, spaced)
     header = find_header(rows, body, settings.header_row, plan.separator == "comma")
     limits.check_table(source.title, 1, len(header.names))
@@ -73,13 +72,19 @@ def with_header(source: Source, sheet: Sheet, plan: ReadPlan, settings: PlanSett
             and sum(has_numbers(row) for row in table if row.line > names) >= FEWEST_ROWS_OF_A_TABLE
         ):
             plan = plan.skipping("another table", range(names, table[-1].line + 1))
-    above = [*range(1, settings.header_row or 1), *(row.line for row in head)]
+    above = [*range(1, settings.header_row or 1), *(row.line for row in compress(head, ~unwanted))]
     plan = plan.skipping("title", (line for line in above if line < header.first_line))
     plan = plan.skipping(
         "units", (n for n in above if header.first_line < n < header.first_data_line)
     )
-    columns = tuple(ColumnPlan(name, heading=name) for name in header.names)
-    return replace(plan, header_row=header.line, row_names=header.row_names, columns=columns)
+    return replace(plan.headed(header.names), header_row=header.line, row_names=header.row_names)
+
+
+def line_naming(main: ReadPlan, rows: list[Record]) -> int | None:
+    """In a file that goes with `main`, the first line that is mostly names of its columns."""
+    names = {folded(column.name) for column in main.columns if not is_number(column.name)} - {""}
+    known = ((row, names.intersection(map(folded, row.cells))) for row in rows[:TOP_ROWS])
+    return next((row.line for row, found in known if len(found) > row.filled / 2 > 0.5), None)
 
 
 def _rejoined(rows: list[Record], sheet: Delimited) -> list[Record]:
@@ -110,11 +115,12 @@ def without_notes(grid: Grid, plan: ReadPlan, every_row: bool) -> ReadPlan:
     wordy = np.flatnonzero(_may_be_words(grid, str(headings[0]))[data])
     around = np.unique(np.clip(wordy[:, None] + np.arange(-1, 2), 0, len(data) - 1))
     rows = [grid.ragged.get(row.line, row) for row in grid.records(data[around])]
-    for title, header in () if every_row else later_tables(rows, plan.missing_values):
-        rest = grid.lines[data]
+    if every_row:  # where `# 1` before a row of numbers is more likely a name
+        rows = [r for r in rows if not (r.is_comment and any(map(is_number, r.cells[1:])))]
+    elif later := next(later_tables(rows, plan.missing_values), None):
+        (title, header), rest = later, grid.lines[data]
         plan = plan.skipping("another table", rest[rest >= rows[header].line])
         plan = plan.skipping("note", (row.line for row in rows[title:header]))
-        break
     notes = (
         r for r in rows if r.is_comment or r.cells == headings or _RULE.fullmatch("".join(r.cells))
     )

@@ -8,12 +8,12 @@ from core.reading.formats.delimited import Delimited
 from core.reading.grid import Grid
 from core.reading.labels import case_variants
 from core.reading.opened import OpenFile
-from core.reading.plan import ColumnPlan, ReadPlan
+from core.reading.plan import ReadPlan
 from core.reading.read import Rows, grid_of
 from core.reading.sniff.codes import missing_codes
 from core.reading.sniff.columns import with_columns
 from core.reading.sniff.dialect import guess_separator, has_stray_quotes
-from core.reading.sniff.layout import with_header, without_notes
+from core.reading.sniff.layout import line_naming, with_header, without_notes
 from core.reading.sniff.summaries import summary_rows
 from core.reading.table import Table, folded
 from core.settings.lines import among
@@ -27,7 +27,9 @@ def sniff(
 
     `main` is the plan of the table that this file goes with. With `every_row`, no row is dropped.
     """
-    plan, grid = _layout(file, settings)
+    plan, grid = _layout(file, settings, main)
+    if every_row and main and not main.lines_skipped("units"):
+        plan = replace(plan, skipped=tuple(s for s in plan.skipped if s.reason != "units"))
     if plan.header_row is not None and not plan.transposed and len(grid.lines):
         plan = without_notes(grid, plan, every_row)
     # A mean is still a mean once the user has left out one of its rows, so those are added up too.
@@ -46,7 +48,7 @@ def sniff(
     return table if plan == table.plan else rows.table(plan)
 
 
-def _layout(file: OpenFile, settings: PlanSettings) -> tuple[ReadPlan, Grid]:
+def _layout(file: OpenFile, settings: PlanSettings, main: ReadPlan | None) -> tuple[ReadPlan, Grid]:
     missing = MISSING_VALUES if settings.missing_values is None else settings.missing_values
     plan = ReadPlan(file.format, file.encoding, missing_values=missing, censored=settings.censored)
     if file.format == "workbook":
@@ -64,18 +66,15 @@ def _layout(file: OpenFile, settings: PlanSettings) -> tuple[ReadPlan, Grid]:
     if isinstance(cells := file.cells(plan), Grid):
         plan = replace(plan, transposed=bool(settings.transpose))
     else:
+        if main and not settings.transpose:
+            settings = settings.changed(header_row=line_naming(main, cells.head(1)))
         plan = with_header(file.source, cells, plan, settings)
     grid = grid_of(cells, plan)
-    if (
-        isinstance(cells, Delimited)
-        and settings.multiline_cells is None
-        and has_stray_quotes(cells)
-    ):
-        return _layout(file, settings.changed(multiline_cells=False))
+    is_guessed = settings.multiline_cells is None
+    if is_guessed and isinstance(cells, Delimited) and has_stray_quotes(cells):
+        return _layout(file, settings.changed(multiline_cells=False), main)
     if grid.headings is not None:
-        plan = replace(
-            plan, columns=tuple(ColumnPlan(name, heading=name) for name in grid.headings)
-        )
+        plan = plan.headed(grid.headings)
     return plan, grid
 
 
@@ -83,12 +82,10 @@ def _with_values(table: Table, settings: PlanSettings, main: ReadPlan | None) ->
     """With the codes that mean "missing", and the labels that are one word in several cases."""
     columns = list(table.plan.columns)
     codes = missing_codes(table) if settings.missing_values is None else {}
-    known = (
-        {folded(c.name): c.missing_codes for c in main.columns if c.missing_codes} if main else {}
-    )
+    known = {folded(c.name): c.missing_codes for c in main.columns} if main else {}
     elsewhere = {code for its in known.values() for code in its}
     for column in table.columns:
-        if column.kind == "number" and (known or column.place in codes):
+        if column.kind == "number" and (elsewhere or column.place in codes):
             found = {*codes.get(column.place, ()), *known.get(folded(column.name), ())}
             found |= elsewhere.intersection(column.extremes)
             columns[column.place] = replace(column.plan, missing_codes=tuple(sorted(found)))

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from core.arrays import Bools, Floats, Ints
 from core.reading.grid import texts
-from core.reading.sniff.sums import is_statistic, matches, seeds
+from core.reading.sniff.sums import FOOT_ROWS, is_statistic, matches, seeds
 from core.reading.table import Column, Table
 
 MOST_COLUMNS, MOST_LABEL_COLUMNS, EDGE_ROWS = 50, 5, 500
@@ -40,7 +40,10 @@ def summary_rows(table: Table) -> Ints:
 def doubtful_rows(table: Table) -> Ints:
     """The rows that only a word suggests are summaries."""
     search = _Search(table, np.ones(table.rows, np.bool_))
-    found = [np.empty(0, np.intp)]
+    last = (column.cell(table.rows - 1).lower() for column in search.label_columns)
+    ends_in_one = any(re.search(_STATISTIC, word) and not re.search(_WORD, word) for word in last)
+    foot = search.statistics_before(table.rows) if ends_in_one else 0
+    found = [np.arange(table.rows - foot, table.rows)]
     for column in search.worded:
         rows = np.flatnonzero(search.having(_WORD, column))
         is_category = len(rows) > 3 and (np.diff(rows) == 1).mean() > 0.1
@@ -137,7 +140,8 @@ class _Search:
 
     def proven(self, marks: Ints, heads: bool) -> Ints:
         """Those of the marked rows that add up, with their statistics, if chance is unlikely."""
-        spreads = 0 if heads else self.spreads_after(int(marks[0]))
+        at_foot = len(marks) == 1 and marks[0] >= self.count - FOOT_ROWS
+        spreads = 0 if heads else self.spreads_after(int(marks[0]), at_foot)
         marks = marks[np.diff(marks, prepend=-self.count) > spreads]
         owner = np.full(self.count, -1)  # The mark that each row goes with, if it is not data.
         for step in range(spreads + 1):
@@ -167,10 +171,13 @@ class _Search:
                 break
             owner[marks] = owner[marks - step]
 
-    def spreads_after(self, mark: int) -> int:
-        """How many rows just below measure the spread of those above, whatever they are called."""
+    def spreads_after(self, mark: int, at_foot: bool) -> int:
+        """How many rows just below are statistics of those above, whatever they are called.
+
+        Between groups only a spread counts, since the next group may well start at a minimum.
+        """
         last = mark
-        while last + 1 < self.count and self.is_statistic(last + 1, np.arange(mark), named=False):
+        while last + 1 < self.count and self.is_statistic(last + 1, mark, False, at_foot):
             last += 1
         return last - mark
 
@@ -178,13 +185,13 @@ class _Search:
         """How many rows just above are the statistics that they are named, unlike the state SD."""
         run = int(np.argmin(np.append(self.statistics[:mark][::-1][:20], False)))
         for start in range(max(mark - run, 2), mark):
-            if all(self.is_statistic(r, np.arange(start), named=True) for r in range(start, mark)):
+            if all(self.is_statistic(r, start, True, True) for r in range(start, mark)):
                 return mark - start
         return 0
 
-    def is_statistic(self, row: int, of: Ints, named: bool) -> bool:
-        filled = [x for x in self.numbers if not np.isnan(x[row])]
-        return bool(filled) and all(is_statistic(x[row], x[of], named) for x in filled)
+    def is_statistic(self, row: int, of_first: int, named: bool, any_kind: bool) -> bool:
+        filled = [(x[row], x[:of_first]) for x in self.numbers if not np.isnan(x[row])]
+        return bool(filled) and all(is_statistic(*each, named, any_kind) for each in filled)
 
 
 def _holds_measurements(column: Column) -> bool:

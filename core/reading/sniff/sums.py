@@ -102,15 +102,15 @@ def _chances(values: Floats, data: Floats, groups: Ints) -> Floats:
 
 
 @np.errstate(all="ignore")
-def is_statistic(value: float, of: Floats, named: bool) -> bool:
-    """Whether it measures their spread or, in a row named so, is any common statistic of them."""
+def is_statistic(value: float, of: Floats, named: bool, any_kind: bool) -> bool:
+    """Whether it measures their spread or, with `any_kind`, is any common statistic of them."""
     if len(data := of[~np.isnan(of)]) < 2:
         return False
     deviation, printed = data.std(ddof=1), _printed(np.array([value]))[0]
     results = [deviation, data.std(), deviation**2, deviation / np.sqrt(len(data))]
     if not named and value < 10 * printed:
         return False  # One digit matches too easily.
-    if named:
+    if any_kind:
         results += [len(data), np.ptp(data), *np.percentile(data, range(0, 101, 25))]
     return bool(np.abs(np.array(results) - value).min() <= printed * 0.51 + 1e-11 * abs(value))
 
