@@ -69,7 +69,9 @@ class Labels:
 
 def labels_of(text: Any, missing: Bools) -> Labels:
     codes = np.full(len(missing), -1, dtype=np.int32)
-    encoded = text.filter(~missing).combine_chunks().dictionary_encode()
+    encoded = (
+        (text.filter(~missing) if missing.any() else text).combine_chunks().dictionary_encode()
+    )
     codes[~missing] = encoded.indices.to_numpy()
     cells = [unicodedata.normalize("NFC", cell.strip()) for cell in encoded.dictionary.to_pylist()]
     return Labels(tuple(cells), codes).renamed([_label(cell) for cell in cells])

@@ -33,8 +33,9 @@ GROUPERS = {"point": f"[,'’{_SPACES}]", "comma": f"[.'’{_SPACES}]"}
 def number_pattern(decimal: str) -> str:
     mark, group = f"[{MARKS[decimal]}]", GROUPERS[decimal]
     lakhs = "|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}" if decimal == "point" else ""
-    whole = f"[0-9]+|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+{lakhs}"
-    return f"[-+−]?(?:(?:{whole})(?:{mark}[0-9]*)?|{mark}[0-9]+)(?:[eE][-+−]?[0-9]+)?"
+    grouped = f"(?:[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+{lakhs})(?:{mark}[0-9]*)?"
+    plain = f"(?:[0-9]+(?:{mark}[0-9]*)?|{mark}[0-9]+)(?:[eE][-+−]?[0-9]+)?"
+    return f"[-+−]?(?:{plain}|{grouped})"
 
 
 def not_thousands(decimal: str) -> str:

@@ -135,7 +135,7 @@ class _Evidence:
         if (whole := ~ambiguous & (sizes > 0)).any():
             # How many factors of ten lie between these cells and the column's whole numbers.
             gap = np.log10(np.median(sizes[whole]) / np.median(sizes[ambiguous]))
-            if gap > 1.5:
+            if gap > (2 if clue == sign else 1.5):
                 return thousands if clue == thousands or (gap > 2 and clue is None) else None
             # A program that writes 25 for 25.000 would not write 25.500.
             ends_in_zero = (np.round(sizes[ambiguous] * 1000) % 10 == 0).any()

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from itertools import compress, pairwise
+from typing import Any
 
 import numpy as np
 import pyarrow.compute as pc
@@ -144,19 +145,29 @@ def _may_be_words(grid: Grid, first_heading: str) -> Bools:
         i for i in places if sum(is_number(row.cells[i]) for row in middle) > len(middle) / 2
     ]
     wordy = np.full(len(grid.lines), bool(numeric))
-    for cells in (grid.columns[i] for i in numeric[:3]):
+    for place in numeric[:3]:
         rows = np.flatnonzero(wordy)
-        cells = cells if wordy.all() else cells.take(rows)
-        numbers = (
-            pc.match_substring_regex(cells, r"^[^A-Za-z]*[0-9]")
-            if is_text(cells)
-            else pc.is_valid(cells)
-        )
-        wordy[rows] = ~np.asarray(numbers.fill_null(False))
+        cells = grid.columns[place] if wordy.all() else grid.columns[place].take(rows)
+        wordy[rows] = ~_look_like_numbers(cells)
     if is_text(first := grid.columns[0]):
         suspects = pc.or_(pc.starts_with(first, "#"), pc.ends_with(first, first_heading or "#"))
         wordy |= np.asarray(suspects.fill_null(False))
     return wordy
+
+
+def _look_like_numbers(cells: Any) -> Bools:
+    if not is_text(cells):
+        return np.asarray(cells.is_valid())
+    text = cells.combine_chunks()
+    _, offsets, content = text.buffers()
+    starts = np.frombuffer(offsets, np.int32)[text.offset :][: len(text)]
+    codes = np.frombuffer(b"".join([content or b"", b"\0\0"]), np.uint8)
+    plain = codes[starts + (codes[starts] == ord("-"))] - ord("0") < 10
+    plain &= np.asarray(text.is_valid())
+    others = np.flatnonzero(~plain)
+    matches = pc.match_substring_regex(text.take(others), r"^[^A-Za-z]*[0-9]")
+    plain[others] = matches.fill_null(False)
+    return np.asarray(plain)
 
 
 def _footnote(foot: list[Record]) -> int:

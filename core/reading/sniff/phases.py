@@ -8,6 +8,7 @@ from core.reading.formats.delimited import Delimited
 from core.reading.grid import Grid
 from core.reading.labels import case_variants
 from core.reading.opened import OpenFile
+from core.reading.parse import Distinct
 from core.reading.plan import ReadPlan
 from core.reading.read import Rows, grid_of
 from core.reading.sniff.codes import missing_codes
@@ -15,7 +16,7 @@ from core.reading.sniff.columns import with_columns
 from core.reading.sniff.dialect import guess_separator, has_stray_quotes
 from core.reading.sniff.layout import line_naming, with_header, without_notes
 from core.reading.sniff.summaries import summary_rows
-from core.reading.table import Table, folded
+from core.reading.table import Column, Table, folded
 from core.settings.lines import among
 from core.settings.reading import MISSING_VALUES, PlanSettings
 
@@ -44,7 +45,7 @@ def sniff(
     if plan.skipped != unchosen.skipped:
         rows = Rows(file, grid, plan)
         table = rows.table(with_columns(rows, plan, settings, main))
-    plan = _with_values(table, settings, main)
+    plan = _with_values(rows, table, settings, main)
     return table if plan == table.plan else rows.table(plan)
 
 
@@ -78,7 +79,9 @@ def _layout(file: OpenFile, settings: PlanSettings, main: ReadPlan | None) -> tu
     return plan, grid
 
 
-def _with_values(table: Table, settings: PlanSettings, main: ReadPlan | None) -> ReadPlan:
+def _with_values(
+    rows: Rows, table: Table, settings: PlanSettings, main: ReadPlan | None
+) -> ReadPlan:
     """With the codes that mean "missing", and the labels that are one word in several cases."""
     columns = list(table.plan.columns)
     codes = missing_codes(table) if settings.missing_values is None else {}
@@ -89,6 +92,13 @@ def _with_values(table: Table, settings: PlanSettings, main: ReadPlan | None) ->
             found = {*codes.get(column.place, ()), *known.get(folded(column.name), ())}
             found |= elsewhere.intersection(column.extremes)
             columns[column.place] = replace(column.plan, missing_codes=tuple(sorted(found)))
-        elif column.kind == "text" and not (settings.match_case or column.has_many_values):
+        elif column.kind == "text" and not settings.match_case and _mixes_cases(rows, column):
             columns[column.place] = replace(column.plan, merged=case_variants(column.labels))
     return replace(table.plan, columns=tuple(columns))
+
+
+def _mixes_cases(rows: Rows, column: Column) -> bool:
+    parsed = rows.parsed[column.place]
+    if not isinstance(parsed, Distinct) or column.has_many_values:
+        return False
+    return len({cell.casefold() for cell in parsed.cells.to_pylist()}) < len(parsed.cells)
