@@ -44,6 +44,8 @@ DESCENT_STEPS = Limit("FOLDLINE_MAX_DESCENT_STEPS", 100_000_000, "iterations × 
 SECONDS = Limit("FOLDLINE_MAX_SECONDS", 60, "seconds for one analysis on the dashboard")
 
 STORE_SIZE = Limit("FOLDLINE_MAX_STORE_MB", 5_120, "MB of stored links")
+DRAFTS_SIZE = Limit("FOLDLINE_MAX_DRAFTS_MB", 5_120, "MB of encrypted drafts")
+SWEEP_SECONDS = Limit("FOLDLINE_SWEEP_SECONDS", 60, "seconds between removals of expired data")
 DAILY_LINKS = Limit("FOLDLINE_MAX_LINKS_PER_DAY", 100, "links a day from one visitor")
 LINK_DAYS = Limit("FOLDLINE_LINK_DAYS", 0, "days")
 """How long a new link lasts; 0 keeps it until it is deleted."""

@@ -8,8 +8,8 @@ with frame("classification"):
     class_controls.sidebar()
     result = results.classification()
     class_scores.answer(result)
-    widgets.tabs(
-        "classification-tab",
+    widgets.page_tabs(
+        "classification",
         result,
         {
             "Confusion": class_scores.confusion,

@@ -18,4 +18,4 @@ with frame("data"):
             raise
         reading_controls.sidebar(table)
         data.summary(table)
-        widgets.tabs("data-tab", table, {"Preview": preview.lines, "Columns": columns.profile})
+        widgets.page_tabs("data", table, {"Preview": preview.lines, "Columns": columns.profile})

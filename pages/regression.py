@@ -8,8 +8,8 @@ with frame("regression"):
     line_controls.sidebar()
     result = results.regression()
     line.answer(result)
-    widgets.tabs(
-        "regression-tab",
+    widgets.page_tabs(
+        "regression",
         result,
         {
             "Line": line.fit,

@@ -100,13 +100,21 @@ class Analysis:
         """With the assignment's settings: those given, and its defaults for the rest."""
         columns = {"x": self.regression.x, "y": self.regression.y}
         regression = ASSIGNMENT_DEFAULTS.changed(**columns, **parameters)
-        return replace(self, regression=regression, parameters=tuple(parameters))
+        return replace(self, regression=regression, parameters=tuple(sorted(parameters)))
 
     def with_plans(self, plans: Mapping[Role, ReadPlan]) -> Self:
         """Its files are read by these plans, until they or a reading setting change."""
         files, settings = self.files, self.reading.part(PlanSettings)
         stored = (StoredPlan(role, files[role], settings, plan) for role, plan in plans.items())
         return replace(self, plans=tuple(stored))
+
+    def with_settings_of(self, other: Self) -> Self:
+        sections = ("reading", "regression", "classification")
+        return replace(self, **{name: getattr(other, name) for name in sections})
+
+    @property
+    def plans_in_force(self) -> dict[Role, ReadPlan]:
+        return {role: plan for role in self.files if (plan := self._stored_plan(role))}
 
     @property
     def files(self) -> dict[Role, Source]:
@@ -124,6 +132,9 @@ class Analysis:
     def predict_table(self, memo: Memo = afresh) -> Table:
         """Only for an analysis that has a file to predict."""
         return self.table_of("predict", memo)
+
+    def for_page(self, page: Page) -> "Analysis":
+        return self
 
     def table_of(self, role: Role, memo: Memo = afresh) -> Table:
         source, settings = self.files[role], self.reading.part(PlanSettings)

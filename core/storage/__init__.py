@@ -1,1 +1,1 @@
-"""Analysis files, and the store that turns them into links."""
+"""What outlasts a run: analysis files, links, drafts and addresses."""

@@ -1,51 +1,114 @@
-"""Addresses that open an analysis: `?link=ID`, or `?sample=NAME` with optional `&settings=…`."""
+"""The address bar: it opens what it names, and then follows what is shown.
 
+`?sample=NAME&…` is a sample with its settings, `?link=ID` a stored link as it was made, and
+`?draft=ID` anything else, which only this browser can open. Each may have a `tab`.
+"""
+
+import time
+from contextlib import suppress
 from urllib.parse import urlencode
 
 import streamlit as st
 
 from core.analysis.memo import LastResults
-from core.analysis.samples import open_sample
+from core.analysis.request import Analysis, Page
 from core.findings import InputError
 from core.reading.source import Source
-from core.storage import analysis_file
-from core.storage.links import LinkStore, configured_url
-from core.ui import state
+from core.storage import addresses, analysis_file
+from core.storage.links import LinkStore
+from core.ui import internals, service, state
 
-
-@st.cache_resource(max_entries=1, show_spinner=False, on_release=LinkStore.close)
-def _store_at(url: str) -> LinkStore:
-    return LinkStore(url)
+RETRY_SECONDS = 20
+_NO_BARE_ENTRIES = """<script>
+history.pushState = (state, _, url) => {
+  const refines = !location.search && new URL(url, location).pathname === location.pathname;
+  History.prototype[refines ? "replaceState" : "pushState"].call(history, state, "", url);
+};
+</script>"""
+"""A page's address first appears without its query. Back should not stop there."""
 
 
 def link_store() -> LinkStore:
-    return _store_at(configured_url())
-
-
-def follow() -> None:
-    """Open what the address names, once, so that the visitor's own changes then stay."""
-    visit = state.visit()
-    asked = {k: v for k, v in st.query_params.items() if k in ("link", "sample", "settings")}
-    if asked == visit.address:
-        return
-    try:
-        if asked:
-            _open(asked)
-    except InputError as error:
-        visit.refusal = error
-    visit.address = asked
+    return LinkStore(service.database())
 
 
 def this_page_with(**query: str) -> str:
     return f"{st.context.url or ''}?{urlencode(query)}"
 
 
-def _open(asked: dict[str, str]) -> None:
-    memo = LastResults()
-    if "link" in asked:
-        source = Source("this link", link_store().open(asked["link"]))
-        state.choose_stored(analysis_file.from_file(source, memo), memo)
-    elif "settings" in asked:
-        state.choose_stored(analysis_file.from_address(asked["settings"], memo), memo)
+def follow(page: Page) -> None:
+    """Open what the address names, on arrival and after Back or Forward."""
+    visit, query = state.visit(), st.query_params.to_dict()
+    if visit.arrived and not internals.went_back_or_forward():
+        return
+    visit.gone, visit.tabs[page] = None, query.pop("tab", None)
+    try:
+        _open(query, page)
+    except InputError as error:
+        visit.gone = error
+    visit.arrived = True
+
+
+def show(page: Page) -> None:
+    """Make the address name what the page shows."""
+    visit = state.visit()
+    st.html(_NO_BARE_ENTRIES, unsafe_allow_javascript=True)
+    if visit.gone:
+        return
+    query = {} if page == "data" and visit.chosen is None else _query(state.analysis(page), page)
+    if query and (tab := visit.tabs.get(page)):
+        query = query | {"tab": tab}
+    if st.query_params.to_dict() != query:
+        st.query_params.from_dict(query)
+
+
+def _open(query: dict[str, str], page: Page) -> None:
+    visit, memo = state.visit(), LastResults()
+    if "draft" in query:
+        state.return_to(visit.drafts.open(query["draft"]), page)
+    elif "link" in query or "settings" in query:
+        if "link" in query:
+            content = link_store().open(query["link"])
+            stored = analysis_file.from_file(Source("this link", content), memo)
+        else:
+            stored = addresses.from_address(query["settings"], memo)
+        state.choose_stored(stored._replace(tab=visit.tabs[page] or stored.tab), memo)
+    elif "sample" in query:
+        state.return_to(addresses.from_query(query, page), page)
     else:
-        state.choose(open_sample(asked["sample"]))
+        return
+    visit.named = state.Named(state.analysis(page), page, query)
+
+
+def _query(analysis: Analysis, page: Page) -> dict[str, str]:
+    visit = state.visit()
+    if (named := visit.named) and named.analysis == analysis:
+        if named.page == page or "sample" not in named.query:
+            return named.query
+    if (query := addresses.to_query(analysis, page)) is None:
+        query = {"draft": _saved(analysis, page)}
+    if not visit.unsaved or "sample" in query:
+        visit.named = state.Named(analysis, page, query)
+    return query
+
+
+def _saved(analysis: Analysis, page: Page) -> str:
+    """The name of its draft. If it cannot be kept, a name that no draft has."""
+    visit = state.visit()
+    if visit.unsaved is None or time.monotonic() > visit.unsaved.retry_at:
+        try:
+            name, visit.unsaved = visit.drafts.save(analysis, page), None
+            visit.drafts.remember("latest", [analysis.data.name, page, name])
+            return name
+        except InputError as error:
+            visit.unsaved = state.Unsaved(error, time.monotonic() + RETRY_SECONDS)
+    return "unsaved"
+
+
+def latest_draft() -> tuple[str, Page, str] | None:
+    """The file name, page and draft that this browser last worked on."""
+    visit = state.visit()
+    with suppress(InputError):
+        if visit.unsaved is None and (latest := visit.drafts.note("latest")):
+            return latest[0], latest[1], latest[2]
+    return None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import NoReturn
 
 import streamlit as st
 
@@ -9,21 +10,28 @@ from core import progress
 from core.analysis.request import Page
 from core.analysis.samples import SAMPLES, open_sample
 from core.findings import InputError, quoted
-from core.ui import inputs, navigation, share, state, text
+from core.storage import manifest
+from core.ui import address, inputs, navigation, share, state, text
 
-_STICKY_PROGRESS = """
+_STYLE = """
+    div:has(> .st-key-script) { display: none; }
     div:has(> .st-key-progress) { position: sticky; top: 4rem; z-index: 9; }
     div:has(> .st-key-progress):not(:has(.stProgress)) { display: none; }
 """
-"""The bar stays in sight however far the page is scrolled, and takes no room when idle."""
+"""The progress bar stays in sight as the page scrolls, and takes no room when idle."""
 
 
 @contextmanager
 def frame(page: Page) -> Iterator[None]:
     """Bad input inside the block becomes one message, and costs the visitor nothing."""
+    st.html(f"<style>{_STYLE}</style>")
+    address.follow(page)
+    with st.container(key="script"):
+        address.show(page)
+    if gone := state.visit().gone:
+        _nothing_to_show(gone, page)
     share_pressed = _top_bar(page)
     _notices(page)
-    st.html(f"<style>{_STICKY_PROGRESS}</style>")
     bar = st.container(key="progress").empty()
 
     def show(label: str, done: float) -> None:
@@ -32,10 +40,10 @@ def frame(page: Page) -> Iterator[None]:
 
     try:
         with progress.watching(show):
-            inputs.finish_mending()
             if _has_data(page):
                 with st.sidebar:
                     inputs.uploader(page)
+                    _forget_button(page)
             yield
     except InputError as error:
         text.error(error, page, "fix")
@@ -61,24 +69,54 @@ def _top_bar(page: Page) -> bool:
                 st.caption(f"**Sample: {SAMPLES[sample].title}.** {SAMPLES[sample].about}")
             elif has_data:
                 text.caption(f"Data: {quoted(state.analysis(page).data.name)}")
+        if earlier := state.visit().earlier:
+            help_text = text.safe(f"Go back to {quoted(earlier.data.name)} and its settings.")
+            st.button("Undo", icon=":material/undo:", help=help_text, on_click=state.undo)
         return st.button(
             "Share", icon=":material/share:", type="primary" if has_data else "secondary"
         )
 
 
+def _nothing_to_show(cause: InputError, page: Page) -> NoReturn:
+    st.error(text.safe(str(cause)), icon=":material/error:")
+    with st.sidebar:
+        inputs.uploader(page)
+    if st.button("Start with other data"):
+        state.visit().gone = None
+        navigation.go_to("data")
+    st.stop()
+
+
+def _forget_button(page: Page) -> None:
+    if manifest.files_of(state.analysis(page)) and st.button(
+        "Forget this data",
+        icon=":material/delete:",
+        type="tertiary",
+        help="Uploads are kept for a day, encrypted under a key that only this browser has, so "
+        "that a reload loses nothing. This deletes them all now. Links stay.",
+    ):
+        state.forget()
+        navigation.go_to("data")
+
+
 def _notices(page: Page) -> None:
     visit = state.visit()
-    if visit.refusal:
-        st.error(text.safe(str(visit.refusal)), icon=":material/error:")
-    else:
+    with (
+        st.container(gap="xsmall")
+        if visit.refusal or visit.unsaved or visit.notices
+        else st.empty()
+    ):
+        if visit.refusal:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.error(text.safe(str(visit.refusal)), icon=":material/error:")
+                st.button("Dismiss", on_click=setattr, args=(visit, "refusal", None))
+        if visit.unsaved and manifest.files_of(state.analysis(page)):
+            warning = f"This work would be lost on a reload. {visit.unsaved.cause.problem}"
+            text.caption(f"{warning} To keep it, download the analysis file from Share.")
         text.findings(visit.notices, page, "notice")
 
 
 def _other_ways(page: Page) -> None:
-    if mending := state.visit().mending:
-        earlier = mending.earlier
-        label = f"Go back to {quoted(earlier.data.name)}" if earlier else "Go back"
-        st.button(text.safe(label), "back", on_click=state.choose, args=(earlier,))
     if page == "data":
         return
     sample, fitting = state.analysis(page).sample, state.STAND_INS[page]

@@ -1,21 +1,20 @@
 """The ways in: upload, paste, or pick a sample."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core.analysis.memo import LastResults
-from core.analysis.request import Analysis, Page, open_files
+from core.analysis.replacing import replaced
+from core.analysis.request import Page
 from core.analysis.samples import SAMPLES, open_sample
-from core.findings import InputError, UnreadableError, quoted
+from core.findings import InputError, quoted
 from core.reading.files import parameters_in
 from core.reading.source import Source
-from core.settings.reading import ReadSettings
 from core.storage import analysis_file
-from core.ui import navigation, state, text
+from core.storage.signature import is_analysis_file
+from core.ui import address, internals, navigation, state, text
 
 
 def uploader(page: Page) -> None:
@@ -23,7 +22,7 @@ def uploader(page: Page) -> None:
         "data",
         "Upload your data",
         "A table (CSV, Excel, Parquet, ARFF, SPSS, Stata), the assignment's one or two files, or "
-        "a saved analysis. It stays in your own session unless you create a link.",
+        "a saved analysis. Only this browser can open it, unless you create a link.",
         several=True,
     )
     if sources:
@@ -73,52 +72,33 @@ def take(page: Page, sources: Sequence[Source]) -> None:
     navigation.go_to(destination)
 
 
-def finish_mending() -> None:
-    """Once a refused file can be read, open it as any other upload, with its parameters."""
-    visit = state.visit()
-    if visit.mending and visit.chosen:
-        with suppress(InputError):  # the page reports it
-            _choose(visit.mending.files, visit.chosen.reading, visit.memo)
+def resume_button() -> None:
+    """On arrival without data, offer what this browser last worked on."""
+    if latest := address.latest_draft():
+        file_name, page, draft = latest
+        if st.button(text.safe(f"Continue with {quoted(file_name)}"), icon=":material/history:"):
+            state.choose(state.visit().drafts.open(draft))
+            navigation.go_to(page)
 
 
 def _open(page: Page, sources: Sequence[Source]) -> Page:
     visit, memo = state.visit(), LastResults()
-    if len(sources) == 1 and analysis_file.is_analysis_file(sources[0]):
+    if len(sources) == 1 and is_analysis_file(sources[0]):
         state.choose_stored(stored := analysis_file.from_file(sources[0], memo), memo)
         return stored.page
     if len(sources) == 1 and (parameters := parameters_in(sources[0])):
-        visit.parameters = parameters
+        visit.parameters, visit.gone = parameters, None
         state.update("regression", state.analysis("regression").with_parameters(parameters))
         st.toast(
-            "The parameters are set. They will also apply to the next data samples you upload."
+            "The parameters are set. They will also apply to the next x and y that you upload."
         )
         return "regression"
 
-    data = [source for source in sources if parameters_in(source) is None]
-    if len(data) == 1 and _needs_mending(data[0], memo):
-        state.start_mending(data[0], tuple(sources))
-        return page
-    analysis = _choose(sources, ReadSettings(), memo)
-    return "regression" if analysis.parameters is not None and page != "data" else page
-
-
-def _needs_mending(source: Source, memo: LastResults) -> bool:
-    try:
-        Analysis(source).table(memo)
-    except UnreadableError:
-        raise
-    except InputError:
-        return True
-    return False
-
-
-def _choose(sources: Sequence[Source], reading: ReadSettings, memo: LastResults) -> Analysis:
-    visit = state.visit()
-    analysis = open_files(sources, reading, memo)
-    if analysis.parameters == () and visit.parameters:
-        analysis = analysis.with_parameters(visit.parameters)
-    state.choose(analysis, memo)
-    return analysis
+    shown = visit.chosen or visit.stand_ins.get(page)
+    new = replaced(shown, sources, visit.parameters, visit.memo, memo)
+    state.choose(new.analysis, memo)
+    visit.notices, visit.parameters = new.findings, new.parameters
+    return "regression" if new.analysis.parameters is not None and page != "data" else page
 
 
 def _uploads(role: str, label: str, help: str, several: bool) -> list[Source]:
@@ -129,7 +109,6 @@ def _uploads(role: str, label: str, help: str, several: bool) -> list[Source]:
 
 
 def _finish_upload() -> None:
-    """Empty the uploaders, and free Streamlit's copies, which would last the whole session."""
+    """Empty the uploaders."""
     state.visit().uploads += 1
-    if context := get_script_run_ctx():
-        context.uploaded_file_mgr.remove_session_files(context.session_id)
+    internals.release_uploads()

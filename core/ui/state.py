@@ -1,10 +1,12 @@
 """One visitor's data, settings and remembered results. Nothing here is shared between visitors.
 
 The `Analysis` is the only record of the settings: widgets show it and change it, and hold nothing.
+The address names it, so a new session picks up where a lost one ended.
 """
 
 from dataclasses import dataclass, field, replace
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import streamlit as st
 
@@ -12,45 +14,60 @@ from core.analysis.memo import LastResults
 from core.analysis.request import Analysis, Page
 from core.analysis.samples import open_sample
 from core.findings import Finding, Fix, InputError
-from core.reading.source import Source
 from core.storage.analysis_file import Stored
+from core.storage.drafts import Drafts
+from core.ui import service
 
 STAND_INS = {"regression": "heights", "classification": "iris"}
 """What a page shows until the visitor chooses data."""
 
 
-@dataclass(frozen=True)
-class Mending:
-    """An upload that is the data in use, though it has not yet been read."""
+class Named(NamedTuple):
+    """An analysis, and the query that opens it on a page."""
 
-    files: tuple[Source, ...]
-    earlier: Analysis | None
-
-
-@dataclass(frozen=True)
-class MadeLink:
     analysis: Analysis
     page: Page
-    url: str
-    secret: str | None
+    query: dict[str, str]
+
+
+class Unsaved(NamedTuple):
+    cause: InputError
+    retry_at: float
 
 
 @dataclass
 class Visit:
     chosen: Analysis | None = None
+    earlier: Analysis | None = None
+    """The data that `chosen` replaced, for Undo."""
     stand_ins: dict[Page, Analysis] = field(default_factory=dict)
+    tabs: dict[Page, str | None] = field(default_factory=dict)
+    """The open tab of each page; None for its first."""
     memo: LastResults = field(default_factory=LastResults)
+    parameters: dict[str, object] | None = None
+    """From the latest parameter file, for data that comes without one."""
+
     refusal: InputError | None = None
     """Why the last file or setting was turned down."""
-    mending: Mending | None = None
     notices: tuple[Finding, ...] = ()
-    """What opening a saved analysis brought to light. They last until it is changed."""
-    parameters: dict[str, object] | None = None
-    """From a parameter file that came without its data file."""
-    address: dict[str, str] = field(default_factory=dict)
+    """What opening the data brought to light. They last until it is changed."""
+    gone: InputError | None = None
+    """Why what the address names cannot be shown."""
+    unsaved: Unsaved | None = None
+
+    arrived: bool = False
+    named: Named | None = None
     uploads: int = 0
     editors: int = 0
-    link: MadeLink | None = None
+
+    @cached_property
+    def drafts(self) -> Drafts:
+        if not service.is_key(key := st.context.cookies.get(service.COOKIE)):
+            raise InputError(
+                "This browser has not kept Foldline's cookie, which is the key to its uploads.",
+                "Allow cookies for this site.",
+            )
+        return Drafts(service.database(), bytes.fromhex(str(key)))
 
 
 def visit() -> Visit:
@@ -66,26 +83,42 @@ def analysis(page: Page) -> Analysis:
 def choose(new: Analysis | None, memo: LastResults | None = None) -> None:
     """Start on other data, and let go of everything computed from the last."""
     current = visit()
-    current.chosen, current.memo, current.refusal = new, memo or LastResults(), None
-    current.mending, current.notices = None, ()
+    current.earlier, current.chosen = current.chosen, new
+    current.memo, current.notices = memo or LastResults(), ()
+    current.refusal = current.gone = None
+
+
+def undo() -> None:
+    choose(visit().earlier)
 
 
 def choose_stored(stored: Stored, memo: LastResults) -> None:
     choose(stored.analysis, memo)
-    visit().notices = stored.findings
-    if stored.tab:
-        st.session_state[f"{stored.page}-tab"] = stored.tab
+    visit().notices, visit().tabs[stored.page] = stored.findings, stored.tab
 
 
-def open_tab(page: Page) -> str | None:
-    return st.session_state.get(f"{page}-tab")
-
-
-def start_mending(data: Source, files: tuple[Source, ...]) -> None:
+def return_to(named: Analysis, page: Page) -> None:
+    """Show what an address names. If the data is the same, other pages keep their settings."""
     current = visit()
-    earlier = current.mending.earlier if current.mending else current.chosen
-    choose(Analysis(data))
-    current.mending = Mending(files, earlier)
+    standing_in = current.arrived and current.chosen is None and page != "data"
+    shown = analysis(page) if standing_in else current.chosen
+    if shown is None or shown.data != named.data:
+        choose(named)
+        return
+    others = {"regression", "classification"} - {page}
+    update(page, replace(named, **{other: getattr(shown, other) for other in others}))
+
+
+def forget() -> None:
+    """Drop this browser's uploads, here and in the database. Its links and their secrets stay."""
+    current = visit()
+    try:
+        current.drafts.forget(but="links")
+    except InputError as error:
+        if current.named and "draft" in current.named.query:
+            current.refusal = error
+            return
+    st.session_state["visit"] = Visit(arrived=True, uploads=current.uploads)
 
 
 def change(page: Page, **changes: Any) -> None:

@@ -108,14 +108,25 @@ class Controls:
         return (self.analysis.reading.values() | self.analysis.settings(self.page).values())[name]
 
 
-def tabs(key: str, result: T, views: Mapping[str, Callable[[T], None]]) -> None:
+def tabs(key: str, result: T, views: Mapping[str, Callable[[T], None]], **options: Any) -> None:
     """Tabs of which only the open one is computed and drawn."""
-    for tab, view in zip(
-        st.tabs(list(views), key=key, on_change="rerun"), views.values(), strict=True
-    ):
+    drawn = st.tabs(list(views), key=key, **{"on_change": "rerun"} | options)
+    for tab, view in zip(drawn, views.values(), strict=True):
         if tab.open:
             with tab:
                 view(result)
+
+
+def page_tabs(page: Page, result: T, views: Mapping[str, Callable[[T], None]]) -> None:
+    """Tabs that the address follows."""
+    key, opened, first = f"{page}-tab", state.visit().tabs, next(iter(views))
+    if st.session_state.get(key) != (shown := opened[page] if opened.get(page) in views else first):
+        st.session_state[key] = shown
+
+    def note_tab() -> None:
+        opened[page] = None if st.session_state[key] == first else st.session_state[key]
+
+    tabs(key, result, views, on_change=note_tab)
 
 
 def chart(figure: go.Figure, key: str, alt: str, **options: Any) -> None:

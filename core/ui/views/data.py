@@ -19,6 +19,7 @@ def welcome() -> None:
 
 
 def ways_in() -> None:
+    inputs.resume_button()
     upload, paste = st.columns(2, gap="medium")
     with upload:
         inputs.uploader("data")
