@@ -3,6 +3,7 @@
 import streamlit as st
 
 from core.analysis.class_data import choose_roles, class_data
+from core.analysis.replacing import relabelled
 from core.findings import InputError
 from core.folds import DEFAULT_FOLDS
 from core.settings.classification import PRESETS, ClassColumns
@@ -41,8 +42,7 @@ def _columns(control: Controls) -> None:
     except InputError:
         label, groups, used = None, None, []
 
-    afresh = {"features": None, "exclude": (), "groups": None, "priors": None, "threshold": None}
-    control.pick("label", names, label, changes=lambda new: {"label": new, **afresh})
+    control.pick("label", names, label, changes=lambda new: relabelled(settings, table, new))
     others = [name for name in names if name not in (label, groups)]
 
     def using(features: list[str]) -> dict[str, object]:
