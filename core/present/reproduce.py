@@ -1,11 +1,15 @@
 """The command and the Python that give an analysis's numbers again."""
 
+import re
 import shlex
 from collections.abc import Mapping
 from pathlib import PureWindowsPath
 from typing import Any
 
-from core.analysis.request import Analysis, Page
+from core.analysis.line_data import line_data
+from core.analysis.memo import Memo, afresh
+from core.analysis.request import Analysis, Page, Role
+from core.folds import fold_count
 from core.reading.source import Source
 from core.settings.base import Setting
 from core.settings.classification import ClassificationSettings
@@ -15,6 +19,13 @@ from core.settings.reading import ReadSettings
 from core.settings.regression import LineSettings, RegressionSettings
 
 _COMMANDS = {"data": "inspect", "regression": "regress", "classification": "classify"}
+_ROLES: dict[Page, tuple[Role, ...]] = {
+    "data": ("data",),
+    "regression": ("data", "predict"),
+    "classification": ("data", "test", "predict"),
+}
+_UNSAVABLE = re.compile(r'[\x00-\x1f\x7f"*:<>?|]|^[ .~]|[ .~]$')
+"""What a browser would change in the name of a download."""
 _DEFINITIONS = {
     name: definition
     for group in (ReadSettings, RegressionSettings, ClassificationSettings)
@@ -22,21 +33,27 @@ _DEFINITIONS = {
 }
 
 
-def command(analysis: Analysis, page: Page) -> str:
+def command(analysis: Analysis, page: Page, memo: Memo = afresh) -> str:
     """For a POSIX shell, run in a folder that holds the files."""
-    files = [f"--{role}={file_name(file)}" for role, file in _companions(analysis, page).items()]
-    data = file_name(analysis.data)
+    settings, names = _settings(analysis, page), file_names(analysis, page)
+    if settings.get("folds", 0) is None:
+        # No option means "unset", and leaving this one out would give the assignment's folds.
+        settings["folds"] = fold_count(None, len(line_data(analysis, memo).y))
+    data = names.pop("data")
     start = ["foldline", _COMMANDS[page], f"./{data}" if data.startswith("-") else data]
-    return shlex.join([*start, *options(_settings(analysis, page)), *files])
+    files = [f"--{role}={name}" for role, name in names.items()]
+    return shlex.join([*start, *options(settings), *files])
 
 
 def snippet(analysis: Analysis, page: Page) -> str:
     function = "read_table" if page == "data" else _COMMANDS[page]
-    keywords = _settings(analysis, page)
-    keywords |= {role: file_name(file) for role, file in _companions(analysis, page).items()}
+    keywords, names = _settings(analysis, page), file_names(analysis, page)
     if page == "data":
         keywords = {k: v for k, v in keywords.items() if k not in ("missing", "bad_cells")}
-    arguments = [repr(file_name(analysis.data)), *(_keyword(k, v) for k, v in keywords.items())]
+    arguments = [
+        repr(names.pop("data")),
+        *(_keyword(name, value) for name, value in (*keywords.items(), *names.items())),
+    ]
     shown = {
         "data": "result.frame",
         "regression": "result.fit.slopes, result.fit.intercept, result.fit.mean_rmse",
@@ -52,8 +69,20 @@ def options(values: Mapping[str, object], joined: bool = True) -> list[str]:
     return [word for name in given for word in _option(_DEFINITIONS[name], given[name], joined)]
 
 
+def file_names(analysis: Analysis, page: Page) -> dict[Role, str]:
+    """A name for each file that the page uses, distinct even in a folder that ignores case."""
+    names: dict[Role, str] = {}
+    for role in _ROLES[page]:
+        if source := analysis.files.get(role):
+            name = file_name(source)
+            while name.casefold() in map(str.casefold, names.values()):
+                name = f"{role}_{name}"
+            names[role] = name
+    return names
+
+
 def file_name(source: Source) -> str:
-    return PureWindowsPath(source.name).name or "data"
+    return _UNSAVABLE.sub("_", PureWindowsPath(source.name).name) or "data"
 
 
 def _option(setting: Setting, value: object, joined: bool) -> list[str]:
@@ -79,11 +108,3 @@ def _settings(analysis: Analysis, page: Page) -> dict[str, Any]:
         if value != _DEFINITIONS[name].default
         or (page == "regression" and analysis.parameters is not None and name in always)
     }
-
-
-def _companions(analysis: Analysis, page: Page) -> dict[str, Source]:
-    files = {
-        "test": analysis.test if page == "classification" else None,
-        "predict": analysis.predict if page != "data" else None,
-    }
-    return {role: file for role, file in files.items() if file is not None}

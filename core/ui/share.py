@@ -1,5 +1,7 @@
 """The Share dialog: a link, files to take away, and the code that repeats the analysis."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import PurePath
 from urllib.parse import urlsplit
@@ -9,32 +11,41 @@ import streamlit as st
 from core import limits
 from core.analysis.request import Analysis, Page
 from core.analysis.spelled_out import concise
-from core.findings import InputError
+from core.findings import InputError, quoted
 from core.present import reproduce
 from core.present.report import html_report
-from core.storage import analysis_file
-from core.ui import address, results, state, text, widgets
+from core.storage import addresses, analysis_file, manifest
+from core.ui import address, copyable, made_links, results, state, text, widgets
+from core.ui.made_links import MadeLink
 from core.ui.server import LOOPBACK
+
+DELETED = "The link and its copy of the data are deleted."
 
 
 @st.dialog("Share", width="medium")
 def dialog(page: Page | None) -> None:
-    """`page` is None while there is no data, when all one can do is delete a link."""
-    try:
+    """`page` is None while there is no data, when all there is to see is earlier links."""
+    with _errors_shown():
         if page is None:
             st.info("Upload data or pick a sample first. Then you can share the result here.")
             _delete("data")
+            _made_earlier(_living_links())
         else:
             views = {"Link": _link, "Files": _files, "Code": _code, "Delete a link": _delete}
             widgets.tabs("share-tab", page, views)
+
+
+@contextmanager
+def _errors_shown() -> Iterator[None]:
+    try:
+        yield
     except InputError as error:
         st.error(text.safe(str(error)), icon=":material/error:")
 
 
 def _link(page: Page) -> None:
-    analysis, visit = state.analysis(page), state.visit()
-    settings = analysis_file.to_address(analysis, page, visit.memo, state.open_tab(page))
-    if settings is not None:
+    query = addresses.to_query(state.analysis(page), page)
+    if query is not None:
         st.write("The link carries this sample's name and your settings. Nothing is stored.")
     else:
         days = limits.LINK_DAYS.value
@@ -47,37 +58,71 @@ def _link(page: Page) -> None:
         st.info(
             "Only this computer can open links to this address. To others, send the analysis file."
         )
-        _analysis_file(analysis, page)
+        _analysis_file(page)
 
-    if st.button("Create link", type="primary", icon=":material/link:") and not _made(
-        analysis, page
-    ):
-        if settings is not None:
-            url = address.this_page_with(sample=str(analysis.sample), settings=settings)
-            visit.link = state.MadeLink(analysis, page, url, None)
-        else:
-            content = analysis_file.to_file(analysis, page, visit.memo, state.open_tab(page))
-            link = address.link_store().create(content, str(st.context.ip_address))
-            visit.link = state.MadeLink(
-                analysis, page, address.this_page_with(link=link.id), link.secret
-            )
-    if made := _made(analysis, page):
-        st.code(made.url, language=None, wrap_lines=made.secret is not None)
-        if made.secret:
-            st.caption("Keep this secret to yourself. It deletes the link, and is not shown again.")
-            st.code(made.secret, language=None, wrap_lines=True)
+    if st.button("Create link", type="primary", icon=":material/link:"):
+        with _errors_shown():
+            if query is not None:
+                copyable.code(_sample_link(query, page), "link")
+            elif not any(made_links.is_current(link, page) for link in made_links.living()):
+                made_links.create(page)
+    links = _living_links()
+    current = [link for link in links if made_links.is_current(link, page)]
+    for link in current:
+        _stored_link(link)
+    _made_earlier([link for link in links if link not in current])
 
 
-def _made(analysis: Analysis, page: Page) -> state.MadeLink | None:
-    made = state.visit().link
-    return made if made and (made.analysis, made.page) == (analysis, page) else None
+def _sample_link(query: dict[str, str], page: Page) -> str:
+    tab = state.visit().tabs.get(page)
+    version = {"v": str(manifest.VERSION)}
+    return address.this_page_with(**query | version | ({"tab": tab} if tab else {}))
+
+
+def _living_links() -> list[MadeLink]:
+    """While the database is down no link can be vouched for, so only their secrets are shown."""
+    try:
+        return made_links.living()
+    except InputError:
+        st.warning("The database cannot be reached, so only the secrets of your links are shown.")
+        for link in made_links.known():
+            text.caption(_title(link))
+            copyable.code(link.secret, "secret", key=link.id)
+        return []
+
+
+def _made_earlier(links: list[MadeLink]) -> None:
+    if links:
+        st.subheader("Links you made earlier", anchor=False)
+    for link in links:
+        _stored_link(link)
+
+
+def _stored_link(link: MadeLink) -> None:
+    place = st.empty()
+    with place.container(border=True, gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            text.caption(_title(link))
+            delete = st.button("Delete", f"delete-{link.id}", icon=":material/delete:")
+        copyable.code(link.url, "link", key=link.id)
+        copyable.code(link.secret, "secret", key=link.id)
+        st.caption("The secret deletes the link. Keep a copy: this list lasts only a day.")
+    if delete:
+        with _errors_shown():
+            address.link_store().delete(link.secret)
+            place.success(DELETED)
+
+
+def _title(link: MadeLink) -> str:
+    return ", ".join(filter(None, (quoted(link.file), link.page, link.tab and quoted(link.tab))))
 
 
 def _files(page: Page) -> None:
-    analysis, memo = state.analysis(page), state.visit().memo
-    _analysis_file(analysis, page)
+    _analysis_file(page)
     st.caption("The data and every setting. Upload it here, or run `foldline open` on it.")
     results.require_answer(page)
+    memo = state.visit().memo
+    analysis = state.analysis(page).for_page(page, memo)
     name = f"{_stem(analysis)}_report.html"
     widgets.download("Report", lambda: html_report(analysis, page, memo), name, "text/html")
     st.caption("Charts and tables in one HTML file that works offline.")
@@ -85,16 +130,16 @@ def _files(page: Page) -> None:
 
 
 def _code(page: Page) -> None:
-    analysis = concise(state.analysis(page), state.visit().memo)
+    memo = state.visit().memo
+    analysis = concise(state.analysis(page).for_page(page, memo), memo)
     st.write("Either of these gives the same numbers, in a folder that holds the files below.")
-    st.code(reproduce.command(analysis, page), language="bash", wrap_lines=True)
-    st.code(reproduce.snippet(analysis, page), language="python", wrap_lines=True)
+    copyable.code(reproduce.command(analysis, page, memo), "command", "bash")
+    copyable.code(reproduce.snippet(analysis, page), "code", "python")
     with st.container(horizontal=True):
-        for i, source in enumerate(filter(None, (analysis.data, analysis.test, analysis.predict))):
-            name = reproduce.file_name(source)
-            content = partial(bytes, source.data)
+        for role, name in reproduce.file_names(analysis, page).items():
+            content = partial(bytes, analysis.files[role].data)
             widgets.download(
-                text.literal(name), content, name, "application/octet-stream", key=f"file-{i}"
+                text.literal(name), content, name, "application/octet-stream", key=f"file-{role}"
             )
 
 
@@ -103,15 +148,14 @@ def _delete(_: Page) -> None:
         "Secret of the link to delete", help="It was shown when the link was made."
     )
     if st.button("Delete link", icon=":material/delete:"):
-        address.link_store().delete(secret)
-        state.visit().link = None
-        st.success("The link and its copy of the data are deleted.")
+        with _errors_shown():
+            address.link_store().delete(secret)
+            st.success(DELETED)
 
 
-def _analysis_file(analysis: Analysis, page: Page) -> None:
-    content = partial(
-        analysis_file.to_file, analysis, page, state.visit().memo, state.open_tab(page)
-    )
+def _analysis_file(page: Page) -> None:
+    analysis, visit = state.analysis(page), state.visit()
+    content = partial(analysis_file.to_file, analysis, page, visit.memo, visit.tabs.get(page))
     widgets.download(
         "Analysis file", content, f"{_stem(analysis)}.foldline", "application/octet-stream"
     )

@@ -41,8 +41,8 @@ def numbers(result):
 @pytest.mark.parametrize(("page", "analysis"), ANALYSES)
 def test_the_command_and_the_snippet_give_the_same_numbers(page, analysis, foldline, tmp_path):
     expected = json.loads(answer(analysis, page, afresh, Outputs(as_json=True))[0])
-    for source in filter(None, (analysis.data, analysis.predict)):
-        (tmp_path / source.name).write_bytes(source.data)
+    for role, name in reproduce.file_names(analysis, page).items():
+        (tmp_path / name).write_bytes(analysis.files[role].data)
     shared = concise(spelled_out(analysis, page, afresh), afresh)
 
     program, *arguments = shlex.split(reproduce.command(shared, page))

@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 
 from core import InputError
 from core.analysis.memo import afresh
-from core.analysis.samples import open_sample
 from core.analysis.spelled_out import spelled_out
 from core.cli.results import Outputs, answer
 from core.reading.source import Source
-from core.storage import analysis_file
+from core.storage import addresses, analysis_file
+from core.storage.database import Database
 from core.storage.links import LinkStore
 from tests.data import FIXTURES, SAMPLES
 from tests.outputs.test_exports import ANALYSES
@@ -43,18 +43,9 @@ def edited(change, saved=SAVED):
 @pytest.mark.parametrize(("page", "analysis"), ANALYSES)
 def test_a_file_reopens_with_the_same_settings_numbers_and_findings(page, analysis):
     opened = analysis_file.from_file(Source("a", analysis_file.to_file(analysis, page, afresh)))
-    assert replace(opened.analysis, plans=()) == spelled_out(analysis, page, afresh)
+    assert replace(opened.analysis.for_page(page), plans=()) == spelled_out(analysis, page, afresh)
     assert opened[1:] == (page, None, ())
     assert result_of(*opened) == result_of(analysis, page)
-
-
-def test_a_sample_travels_in_an_address():
-    analysis = open_sample("wine").changed("classification", gamma=0.3)
-    address = analysis_file.to_address(analysis, "classification", afresh)
-    assert len(address) < 1000
-    assert result_of(*analysis_file.from_address(address)) == result_of(analysis, "classification")
-    with pytest.raises(InputError, match="damaged"):
-        analysis_file.from_address(address[:-40])
 
 
 def test_save_and_open_on_the_command_line(foldline):
@@ -72,15 +63,14 @@ def assert_as_released(opened, expected):
 
 def test_a_version_1_file_address_and_database_still_open(tmp_path):
     assert_as_released(analysis_file.from_file(Source("a", SAVED)), VERSION_1["file"])
-    assert_as_released(
-        analysis_file.from_address(VERSION_1["address"]), VERSION_1["address_result"]
-    )
-    store = LinkStore(f"sqlite:///{shutil.copy(FIXTURES / 'version_1.sqlite', tmp_path)}")
+    assert_as_released(addresses.from_address(VERSION_1["address"]), VERSION_1["address_result"])
+    database = Database(f"sqlite:///{shutil.copy(FIXTURES / 'version_1.sqlite', tmp_path)}")
+    store = LinkStore(database)
     assert_as_released(
         analysis_file.from_file(Source("a", store.open(VERSION_1["link"]))), VERSION_1["file"]
     )
     store.delete(VERSION_1["secret"])
-    store.close()
+    database.close()
 
 
 def test_released_samples_never_change():

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from core.reading.source import open_source
-from core.storage import analysis_file
+from core.storage import addresses, analysis_file
 from tests.data import FIXTURES
 from tests.outputs.test_payload import result_of
 
@@ -34,6 +34,4 @@ def test_a_file(name):
 @pytest.mark.parametrize("name", RELEASED["addresses"])
 def test_an_address(name):
     released = RELEASED["addresses"][name]
-    assert_includes(
-        result_of(*analysis_file.from_address(released["settings"])), released["result"]
-    )
+    assert_includes(result_of(*addresses.from_address(released["settings"])), released["result"])

@@ -8,31 +8,23 @@ from contextlib import closing
 import pytest
 
 from core import InputError
-from core.storage.links import DAY, LinkStore
+from core.storage.database import DAY, Database
+from core.storage.links import LinkStore
 from tests import servers
 
 WRITER = """
 import sys
+from core.storage.database import Database
 from core.storage.links import LinkStore
-store = LinkStore(sys.argv[1])
+store = LinkStore(Database(sys.argv[1]))
 for i in range(1000):
     print(store.create(bytes([i % 256]) * 300_000, f"{sys.argv[2]} {i}").id, i, flush=True)
 """
 
 
-@pytest.fixture(params=["sqlite", "postgresql"])
-def url(request, tmp_path):
-    if request.param == "sqlite":
-        yield f"sqlite:///{tmp_path / 'new folder' / 'links.sqlite'}"
-    else:
-        with servers.postgresql() as address:
-            yield address
-
-
 @pytest.fixture
-def store(url):
-    with closing(LinkStore(url)) as store:
-        yield store
+def store(database):
+    return LinkStore(database)
 
 
 def test_a_link_opens_until_its_secret_deletes_it(store):
@@ -50,7 +42,8 @@ def test_a_link_opens_until_its_secret_deletes_it(store):
 
 def test_the_database_holds_no_identifier_secret_address_or_deleted_data(tmp_path):
     file = tmp_path / "links.sqlite"
-    with closing(LinkStore(f"sqlite:///{file}")) as store:
+    with closing(Database(f"sqlite:///{file}")) as database:
+        store = LinkStore(database)
         link = store.create(b"kept", "192.0.2.7")
         store.delete(store.create(b"private " * 5000, "192.0.2.7").secret)
     content = file.read_bytes()
@@ -71,6 +64,20 @@ def test_a_lifetime_applies_only_to_links_made_under_it(store, monkeypatch):
     assert store.open(lasting.id) == b"old"
 
 
+def test_expired_links_leave_without_waiting_for_a_new_one(store, database, monkeypatch):
+    lasting = store.create(b"old", "ann")
+    monkeypatch.setenv("FOLDLINE_LINK_DAYS", "1")
+    brief, now = store.create(b"brief", "ann"), time.time()
+    store.remove_expired()
+    assert store.exists(brief.id)
+    monkeypatch.setattr(time, "time", lambda: now + DAY + 1)
+    assert (store.exists(lasting.id), store.exists(brief.id)) == (True, False)
+    store.remove_expired()
+    with database.transaction() as connection:
+        assert connection.exec_driver_sql("SELECT size FROM foldline_links").all() == [(3,)]
+        assert connection.exec_driver_sql("SELECT bytes_used FROM foldline_store").scalar() == 3
+
+
 def test_one_visitor_cannot_make_too_many_links(store, monkeypatch):
     monkeypatch.setenv("FOLDLINE_MAX_LINKS_PER_DAY", "1")
     store.create(b"a", "ann")
@@ -83,9 +90,9 @@ def test_racing_replicas_fill_the_store_exactly_and_evict_nothing(url, store, mo
     monkeypatch.setenv("FOLDLINE_MAX_STORE_MB", "5")
 
     def create(number):
-        with closing(LinkStore(url)) as replica:
+        with closing(Database(url)) as replica:
             try:
-                return replica.create(bytes(2**20), str(number))
+                return LinkStore(replica).create(bytes(2**20), str(number))
             except InputError as error:
                 assert "store is full" in str(error)
 
@@ -113,7 +120,7 @@ def test_writers_killed_mid_write_lose_no_link_that_was_handed_out(url, store):
 
 
 def test_a_database_that_is_down_gives_a_message_without_its_password():
-    store = LinkStore(f"postgresql://user:hunter2@127.0.0.1:{servers.free_port()}/links")
+    store = LinkStore(Database(f"postgresql://user:hunter2@127.0.0.1:{servers.free_port()}/links"))
     with pytest.raises(InputError, match="cannot be reached") as refusal:
         store.open("0" * 32)
     assert "hunter2" not in str(refusal.value)

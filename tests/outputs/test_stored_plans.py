@@ -15,7 +15,7 @@ from core.analysis.regression import run_regression
 from core.analysis.request import Analysis
 from core.analysis.samples import open_sample
 from core.reading.source import Source
-from core.storage.analysis_file import MANIFEST, from_address, from_file, to_address, to_file
+from core.storage.analysis_file import MANIFEST, from_file, to_file
 from tests.data import IRIS
 from tests.outputs.test_payload import SAVED, edited
 
@@ -83,7 +83,7 @@ def test_a_long_analysis_is_not_run_for_its_headline_on_the_dashboard(monkeypatc
 
 
 def test_a_sample_has_a_tab_and_no_plan():
-    opened = from_address(to_address(open_sample("iris"), "classification", afresh, "ROC"))
+    opened = from_file(Source("a", to_file(open_sample("iris"), "classification", afresh, "ROC")))
     assert (opened.analysis.plans, opened.tab, opened.findings) == ((), "ROC", ())
 
 
