@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 
 from core.analysis import cost
 from core.analysis.class_data import class_data
@@ -19,7 +20,7 @@ def headline(analysis: Analysis, page: Page, memo: Memo, time_limit: bool) -> di
     try:
         if time_limit:
             _check_cost(analysis, page, memo)
-        numbers = of_page[page](analysis, memo)
+        numbers = of_page[page](replace(analysis, predict=None), memo)
     except InputError:
         return {}
     return {name: float(number) for name, number in numbers.items() if math.isfinite(number)}

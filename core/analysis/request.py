@@ -6,6 +6,7 @@ from typing import Any, Literal, Self
 
 from core.analysis.chosen import require_columns_set
 from core.analysis.memo import Memo, afresh
+from core.analysis.new_rows import NewRows, Question
 from core.findings import Fix, InputError, named
 from core.reading.files import open_like, open_planned, open_table, parameters_in
 from core.reading.plan import ReadPlan
@@ -19,7 +20,8 @@ from core.settings.reading import PlanSettings, ReadSettings
 from core.settings.regression import ASSIGNMENT_DEFAULTS, RegressionSettings
 
 Page = Literal["data", "regression", "classification"]
-Role = Literal["data", "test", "predict"]
+Role = Literal["data", "test", "predict", Question]
+"""What a file is for. One named after a page is that page's file to predict."""
 
 _OF_ONE_SHEET = {
     "reading": (
@@ -56,6 +58,8 @@ class Analysis:
     regression: RegressionSettings = field(default_factory=RegressionSettings)
     classification: ClassificationSettings = field(default_factory=ClassificationSettings)
     plans: tuple[StoredPlan, ...] = ()
+    new_rows: tuple[NewRows, ...] = ()
+    """Each page's own rows to predict. If there are any, `for_page` makes `predict` of them."""
 
     def settings(self, page: Page) -> Settings:
         settings: Settings = getattr(self, _section(page))
@@ -105,8 +109,32 @@ class Analysis:
     def with_plans(self, plans: Mapping[Role, ReadPlan]) -> Self:
         """Its files are read by these plans, until they or a reading setting change."""
         files, settings = self.files, self.reading.part(PlanSettings)
-        stored = (StoredPlan(role, files[role], settings, plan) for role, plan in plans.items())
+        stored = (StoredPlan(_use(role), files[role], settings, plans[role]) for role in plans)
         return replace(self, plans=tuple(stored))
+
+    def rows_for(self, page: Question) -> NewRows:
+        none = NewRows(page, None if self.new_rows else self.predict)
+        return next((rows for rows in self.new_rows if rows.page == page), none)
+
+    def with_rows(self, rows: NewRows) -> Self:
+        """With other rows to predict on one page."""
+        kept = [other for other in self.new_rows if other.page != rows.page]
+        kept += [rows] if rows.file or rows.typed else []
+        return replace(self, predict=None, new_rows=tuple(sorted(kept, key=lambda r: r.page)))
+
+    def for_page(self, page: Page, memo: Memo = afresh) -> Self:
+        """As one page runs it: `predict` is that page's file, or its typed rows as a CSV file."""
+        if not self.new_rows:
+            return self
+        if page == "data":
+            return replace(self, predict=None, new_rows=())
+        rows = self.rows_for(page)
+        alone = replace(self, predict=rows.file, new_rows=())
+        if rows.file or not rows.typed:
+            return alone
+        from core.analysis.typed_rows import typed_file
+
+        return replace(alone, predict=typed_file(alone, rows, memo))
 
     def with_settings_of(self, other: Self) -> Self:
         sections = ("reading", "regression", "classification")
@@ -120,6 +148,7 @@ class Analysis:
     def files(self) -> dict[Role, Source]:
         files: dict[Role, Source | None]
         files = {"data": self.data, "test": self.test, "predict": self.predict}
+        files |= {rows.page: rows.file for rows in self.new_rows}
         return {role: source for role, source in files.items() if source}
 
     def table(self, memo: Memo = afresh) -> Table:
@@ -133,18 +162,15 @@ class Analysis:
         """Only for an analysis that has a file to predict."""
         return self.table_of("predict", memo)
 
-    def for_page(self, page: Page) -> "Analysis":
-        return self
-
     def table_of(self, role: Role, memo: Memo = afresh) -> Table:
         source, settings = self.files[role], self.reading.part(PlanSettings)
         plan = self._stored_plan("data") and self._stored_plan(role)
         if role == "data":
             return memo(_open_data, source, plan, settings)
-        return memo(_open_companion, source, plan, self.table(memo), settings, role == "predict")
+        return memo(_open_companion, source, plan, self.table(memo), settings, role != "test")
 
     def _stored_plan(self, role: Role) -> ReadPlan | None:
-        now = role, self.files[role], self.reading.part(PlanSettings)
+        now = _use(role), self.files[role], self.reading.part(PlanSettings)
         return next((p.plan for p in self.plans if (p.role, p.source, p.settings) == now), None)
 
     def _for_another_sheet(self) -> Self:
@@ -158,6 +184,10 @@ class Analysis:
 
 def _section(page: Page) -> str:
     return "reading" if page == "data" else page
+
+
+def _use(role: Role) -> Role:
+    return role if role in ("data", "test") else "predict"
 
 
 def _open_data(source: Source, plan: ReadPlan | None, settings: PlanSettings) -> Table:

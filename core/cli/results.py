@@ -35,11 +35,11 @@ def answer(
 ) -> tuple[str, Findings]:
     """The text for standard output, and the findings: any from opening it, then its own."""
     run = {"data": _inspection, "regression": _regression, "classification": _classification}
-    text, findings = run[page](analysis, memo, outputs.as_json, earlier)
+    text, findings = run[page](analysis.for_page(page, memo), memo, outputs.as_json, earlier)
     if outputs.report:
         from core.present.report import html_report
 
-        _write(outputs.report, html_report(analysis, page, memo).encode())
+        _write(outputs.report, html_report(analysis.for_page(page, memo), page, memo).encode())
     if outputs.save:
         from core.storage.analysis_file import to_file
 

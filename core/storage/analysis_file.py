@@ -3,6 +3,7 @@
 import io
 import zipfile
 import zlib
+from dataclasses import replace
 from typing import NamedTuple
 
 from core import limits
@@ -30,6 +31,8 @@ def to_file(
     analysis: Analysis, page: Page, memo: Memo, tab: str | None = None, time_limit: bool = True
 ) -> bytes:
     """With `time_limit`, the dashboard's, a long analysis is not run for its headline numbers."""
+    if page != "data" and analysis.new_rows:
+        analysis = replace(analysis, new_rows=()).with_rows(analysis.rows_for(page))
     content = io.BytesIO()
     spelled, plans = spelled_out(analysis, page, memo), plans_of(analysis, memo)
     numbers = headline(analysis, page, memo, time_limit)

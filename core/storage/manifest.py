@@ -7,10 +7,11 @@ import json
 from collections.abc import Mapping
 from dataclasses import replace
 from importlib.metadata import version
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, get_args
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, JsonValue, TypeAdapter
 
+from core.analysis.new_rows import NewRows, Question
 from core.analysis.request import Analysis, Page, Role
 from core.analysis.samples import open_sample
 from core.findings import InputError
@@ -43,7 +44,8 @@ class Manifest(BaseModel):
     tab: str | None
     sample: str | None
     files: dict[Role, str]
-    """Each file's own name, by its name in the archive."""
+    """Each file's own name, by its name in the archive. `predict` belongs to `page`."""
+    typed_rows: dict[Question, list[dict[str, float | str]]] = {}
     parameters: list[str] | None
     reading: dict[str, JsonValue]
     regression: dict[str, JsonValue]
@@ -54,9 +56,9 @@ class Manifest(BaseModel):
 
 
 def files_of(analysis: Analysis) -> dict[Role, Source]:
-    return {
-        role: file for role, file in analysis.files.items() if role != "data" or not analysis.sample
-    }
+    """Those to store: not a sample's, nor a `predict` that repeats a page's own."""
+    known = {"data": analysis.sample, "predict": analysis.new_rows}
+    return {role: file for role, file in analysis.files.items() if not known.get(role)}
 
 
 def written(
@@ -66,6 +68,8 @@ def written(
     plans: Mapping[Role, ReadPlan],
     headline: Mapping[str, float],
 ) -> bytes:
+    files = files_of(analysis)
+    plans = {role: plan for role, plan in plans.items() if role in files}
     content = {
         "format": "foldline",
         "version": VERSION,
@@ -73,12 +77,13 @@ def written(
         "page": page,
         "tab": tab,
         "sample": analysis.sample,
-        "files": {role: source.name for role, source in files_of(analysis).items()},
+        "files": {role: source.name for role, source in files.items()},
+        "typed_rows": {r.page: list(map(dict, r.typed)) for r in analysis.new_rows if r.typed},
         "parameters": analysis.parameters,
         "reading": analysis.reading.values(),
         "regression": analysis.regression.values(),
         "classification": analysis.classification.values(),
-        "plans": _PLANS.dump_python(dict(plans), exclude_defaults=True),
+        "plans": _PLANS.dump_python(plans, exclude_defaults=True),
         "headline": headline,
     }
     return json.dumps(content, separators=(",", ":")).encode()
@@ -105,15 +110,19 @@ def check_version(number: int, subject: str) -> None:
 
 
 def analysis_of(manifest: Manifest, files: dict[Role, Source]) -> Analysis:
-    return replace(
+    analysis = replace(
         Analysis(files["data"]) if manifest.sample is None else open_sample(manifest.sample),
         test=files.get("test"),
-        predict=files.get("predict"),
         parameters=None if manifest.parameters is None else tuple(manifest.parameters),
         reading=_settings(ReadSettings, manifest.reading),
         regression=_settings(RegressionSettings, manifest.regression),
         classification=_settings(ClassificationSettings, manifest.classification),
-    ).with_plans(manifest.plans)
+    )
+    for page in get_args(Question):
+        unnamed = files.get("predict") if manifest.page in (page, "data") else None
+        typed = tuple(tuple(row.items()) for row in manifest.typed_rows.get(page, ()))
+        analysis = analysis.with_rows(NewRows(page, files.get(page, unnamed), typed))
+    return replace(analysis, predict=files.get("predict")).with_plans(manifest.plans)
 
 
 def _settings(group: type[S], values: dict[str, Any]) -> S:
