@@ -36,10 +36,20 @@ class Window:
         self.page.set_default_timeout(PATIENCE)
         self.page.on("request", lambda request: self.hosts.add(urlsplit(request.url).netloc))
         self.page.on("pageerror", lambda error: self.errors.append(error.message))
-        self.page.goto(url)
         self.headline = self.page.locator("h1").first
-        self.headline.wait_for()
-        if not url.startswith("file:"):
+        self.open(url)
+
+    def open(self, url):
+        self.page.goto(url)
+        self._arrive()
+
+    def reload(self):
+        self.page.reload()
+        self._arrive()
+
+    def _arrive(self):
+        self.headline.or_(self.page.get_by_test_id("stAlert")).first.wait_for()
+        if not self.page.url.startswith("file:"):
             self.settle()
 
     def settle(self):

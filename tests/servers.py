@@ -91,3 +91,14 @@ def nginx(site, port):
         )
         with listening([program("nginx", "/usr/sbin"), "-e", "stderr", "-c", config], port):
             yield
+
+
+@contextmanager
+def proxy(port, target):
+    """The address of a way to `target`. Leaving the block cuts every connection through it."""
+    site = f"""server {{ listen 127.0.0.1:{port}; location / {{
+        proxy_pass {target}; proxy_http_version 1.1; proxy_set_header Host $http_host;
+        proxy_set_header Upgrade $http_upgrade; proxy_set_header Connection $http_connection;
+    }} }}"""
+    with nginx(site, port):
+        yield f"http://127.0.0.1:{port}"

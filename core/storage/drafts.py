@@ -105,7 +105,8 @@ class Drafts:
             raise InputError(
                 "This address is of an upload that this browser does not hold. Uploads open only "
                 "in the browser that made them, for a day or until they are forgotten.",
-                "If someone sent it, ask them for a link from Share. If it is yours, upload it again.",
+                "If someone sent it, ask them for a link from Share. "
+                "If it is yours, upload it again.",
             )
         return content
 

@@ -19,13 +19,18 @@ from core.storage.links import LinkStore
 from core.ui import internals, service, state
 
 RETRY_SECONDS = 20
-_NO_BARE_ENTRIES = """<script>
-history.pushState = (state, _, url) => {
-  const refines = !location.search && new URL(url, location).pathname === location.pathname;
-  History.prototype[refines ? "replaceState" : "pushState"].call(history, state, "", url);
-};
+_ONE_ENTRY_PER_ACTION = """<script>
+if (!Object.hasOwn(history, "pushState")) {
+  let acted = false;
+  for (const action of ["pointerdown", "click", "keydown", "change", "drop"])
+    addEventListener(action, () => (acted = true), true);
+  history.pushState = (...entry) => {
+    History.prototype[acted ? "pushState" : "replaceState"].apply(history, entry);
+    acted = false;
+  };
+}
 </script>"""
-"""A page's address first appears without its query. Back should not stop there."""
+"""Streamlit changes the path and the query in separate steps. Back should not stop between them."""
 
 
 def link_store() -> LinkStore:
@@ -46,14 +51,14 @@ def follow(page: Page) -> None:
         _open(query, page)
     except InputError as error:
         visit.gone = error
-    visit.arrived = True
 
 
 def show(page: Page) -> None:
     """Make the address name what the page shows."""
     visit = state.visit()
-    st.html(_NO_BARE_ENTRIES, unsafe_allow_javascript=True)
-    if visit.gone:
+    arriving, visit.arrived = not visit.arrived, True
+    st.html(_ONE_ENTRY_PER_ACTION, unsafe_allow_javascript=True)
+    if arriving or visit.gone:
         return
     query = {} if page == "data" and visit.chosen is None else _query(state.analysis(page), page)
     if query and (tab := visit.tabs.get(page)):
@@ -76,15 +81,18 @@ def _open(query: dict[str, str], page: Page) -> None:
     elif "sample" in query:
         state.return_to(addresses.from_query(query, page), page)
     else:
+        visit.stand_ins.pop(page, None)
+        if visit.chosen:
+            state.choose(None)
         return
     visit.named = state.Named(state.analysis(page), page, query)
 
 
 def _query(analysis: Analysis, page: Page) -> dict[str, str]:
     visit = state.visit()
-    if (named := visit.named) and named.analysis == analysis:
-        if named.page == page or "sample" not in named.query:
-            return named.query
+    named = visit.named
+    if named and named.analysis == analysis and (named.page == page or "sample" not in named.query):
+        return named.query
     if (query := addresses.to_query(analysis, page)) is None:
         query = {"draft": _saved(analysis, page)}
     if not visit.unsaved or "sample" in query:

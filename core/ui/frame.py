@@ -28,6 +28,7 @@ def frame(page: Page) -> Iterator[None]:
     address.follow(page)
     with st.container(key="script"):
         address.show(page)
+        _rerun_on_reconnecting()
     if gone := state.visit().gone:
         _nothing_to_show(gone, page)
     share_pressed = _top_bar(page)
@@ -55,6 +56,14 @@ def frame(page: Page) -> Iterator[None]:
         share.dialog(page if _has_data(page) else None)
 
 
+@st.fragment(run_every="1d")
+def _rerun_on_reconnecting() -> None:
+    """Streamlit does so only for a page with a timer.
+
+    Otherwise the visitor's next change would start the new session, which would not hear of it.
+    """
+
+
 def _has_data(page: Page) -> bool:
     return page != "data" or state.visit().chosen is not None
 
@@ -79,10 +88,11 @@ def _top_bar(page: Page) -> bool:
 
 def _nothing_to_show(cause: InputError, page: Page) -> NoReturn:
     st.error(text.safe(str(cause)), icon=":material/error:")
+    _notices(page)
     with st.sidebar:
         inputs.uploader(page)
     if st.button("Start with other data"):
-        state.visit().gone = None
+        state.choose(None)
         navigation.go_to("data")
     st.stop()
 

@@ -50,7 +50,9 @@ def sample_gallery() -> None:
 
 def companion_uploader(page: Page, role: str, label: str, help: str) -> None:
     """For the test file or the file to predict: the one in use, or a place to drop one."""
-    if source := getattr(state.analysis(page), role):
+    analysis = state.analysis(page)
+    source = analysis.test if role == "test" or page == "data" else analysis.rows_for(page).file
+    if source:
         with st.container(horizontal=True, vertical_alignment="center"):
             text.caption(f"{label}: {quoted(source.name)}")
             st.button(
@@ -69,6 +71,8 @@ def take(page: Page, sources: Sequence[Source]) -> None:
     except InputError as error:
         state.visit().refusal, destination = error, page
     _finish_upload()
+    if destination == page:
+        st.rerun()
     navigation.go_to(destination)
 
 

@@ -83,7 +83,8 @@ def analysis(page: Page) -> Analysis:
 def choose(new: Analysis | None, memo: LastResults | None = None) -> None:
     """Start on other data, and let go of everything computed from the last."""
     current = visit()
-    current.earlier, current.chosen = current.chosen, new
+    if new != current.chosen:
+        current.earlier, current.chosen = current.chosen, new
     current.memo, current.notices = memo or LastResults(), ()
     current.refusal = current.gone = None
 
@@ -137,8 +138,11 @@ def apply(page: Page, fix: Fix) -> None:
 
 
 def attach(page: Page, **files: Any) -> None:
-    """Set or remove the test file or the file to predict."""
-    update(page, replace(analysis(page), **files))
+    """Set or remove the test file, or this page's file to predict."""
+    new = analysis(page)
+    if "predict" in files and page != "data":
+        new = new.with_rows(replace(new.rows_for(page), file=files.pop("predict")))
+    update(page, replace(new, **files))
 
 
 def update(page: Page, new: Analysis) -> None:

@@ -55,7 +55,7 @@ def test_a_sample_link_carries_its_settings(visit, site):
     expect(maker.headline).to_contain_text("y = 0.9999")
     (link,) = maker.create_link()
     expect(maker.page.get_by_role("dialog")).to_contain_text("Only this computer")
-    assert "sample=heights&settings=" in link
+    assert link == f"{site}/regression?sample=heights&learning_rate=0.02&v=2"
     expect(visit(link).headline).to_have_text(maker.headline.inner_text())
 
 

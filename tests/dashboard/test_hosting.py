@@ -69,9 +69,13 @@ def test_the_app_works_while_the_database_is_down(visit):
         expect(window.page.get_by_test_id("stAlert")).to_contain_text("cannot be reached")
         window.upload({"mine.csv": csv(FRAME)})
         expect(window.headline).to_contain_text("of 120")
+        expect(window.page.get_by_test_id("stMain")).to_contain_text("would be lost on a reload")
         window.click("Share")
         window.click("Create link")
         expect(window.page.get_by_role("dialog")).to_contain_text("cannot be reached")
+        window.reload()
+        expect(window.page.get_by_test_id("stAlert")).to_contain_text("cannot be reached")
+        expect(window.headline).to_have_count(0)
 
 
 def handshake(site, host):

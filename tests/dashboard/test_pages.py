@@ -31,7 +31,7 @@ class Visitor:
         self.run()
 
     def tab(self, name):
-        self.app.session_state[f"{self.page}-tab"] = name
+        self.app.session_state["visit"].tabs[self.page] = name
         self.run()
 
     def set(self, name, value):
@@ -42,6 +42,11 @@ class Visitor:
         next(button for button in self.app.button if button.label == label).click()
         self.run()
 
+    def type_row(self, *numbers):
+        for box, number in zip(self.app.main.number_input, numbers, strict=True):
+            box.set_value(number)
+        self.press("Predict")
+
     def upload(self, *files, label="Upload your data"):
         uploader = next(box for box in self.app.file_uploader if box.label == label)
         for i, file in enumerate(files):
@@ -50,7 +55,8 @@ class Visitor:
 
     @property
     def headline(self):
-        return html.unescape(re.search("<h1.*?>(.*?)</h1>", self.app.html[0].value)[1])
+        blocks = "".join(block.value for block in self.app.html)
+        return html.unescape(re.search("<h1.*?>(.*?)</h1>", blocks)[1])
 
     @property
     def errors(self):
@@ -163,9 +169,8 @@ def test_pasting_and_overriding_the_header():
 def test_predicting_typed_and_uploaded_rows():
     visitor = Visitor("classification", sample="iris")
     visitor.tab("Predict")
-    visitor.press("Predict")
-    assert visitor.app.dataframe[0].value["Predicted class"].tolist() == ["setosa"]
-    visitor.press("Remove")
+    visitor.type_row(5.1, 3.5, 1.4, 0.2)
+    assert visitor.app.dataframe[-1].value["Predicted class"].tolist() == ["setosa"]
     visitor.upload(b"a,b\n1,2\n", label="New rows")
     assert "no column" in visitor.errors[0]
     visitor.press("Remove")
@@ -177,8 +182,8 @@ def test_a_typed_percentage_is_not_taken_for_a_fraction():
     visitor = Visitor("regression")
     visitor.upload(b"rate;y\n1,234%;2,468\n20,5%;41,0\n40%;80\n60%;120\n")
     visitor.tab("Predict")
-    visitor.press("Predict")
-    assert 2.468 in visitor.app.dataframe[0].value.round(3).iloc[0].tolist()
+    visitor.type_row(1.234)
+    assert 2.468 in visitor.app.dataframe[-1].value.round(3).iloc[0].tolist()
 
 
 def test_long_work_is_refused_with_what_to_lower():
@@ -188,10 +193,11 @@ def test_long_work_is_refused_with_what_to_lower():
 
 
 @pytest.mark.parametrize("query", [{"link": "0" * 32}, {"sample": "nope"}, {"settings": "AAAA"}])
-def test_a_bad_address_gets_a_message_and_the_rest_works(query):
-    visitor = Visitor("classification", **query)
-    assert len(visitor.errors) == 1
-    assert "unseen rows" in visitor.headline
+def test_a_bad_address_gets_only_a_message_and_a_way_on(query):
+    visitor = Visitor(**query)
+    assert (len(visitor.errors), len(visitor.app.tabs)) == (1, 0)
+    visitor.press("Start with other data")
+    assert visitor.headline == "What line fits? Which class is this?"
 
 
 def test_visitors_do_not_see_each_others_data():

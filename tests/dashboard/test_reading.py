@@ -90,7 +90,7 @@ def test_a_refused_file_has_a_button_for_each_reading_and_a_way_back():
     visitor.upload(AMBIGUOUS)
     assert len(visitor.errors) == 1
     assert len([button for button in visitor.app.button if str(button.key).startswith("fix")]) == 2
-    visitor.press("Go back to “iris.csv”")
+    visitor.press("Undo")
     assert visitor.headline == "150 rows, 5 columns"
 
 
