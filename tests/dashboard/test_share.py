@@ -113,8 +113,8 @@ def test_the_command_and_code_are_copied_as_text_and_name_the_download(site, vis
     window.upload({"`${a}` <b>.csv": MINE["mine.csv"]})
     window.click("Share")
     window.tab("Code")
-    assert copied(window, "command") == "foldline classify '`${a}` _b_.csv'"
-    assert "classify(\n    '`${a}` _b_.csv',\n)" in copied(window, "code")
+    assert copied(window, "command") == "foldline classify '`${a}` _b_.csv' --label=kind"
+    assert "classify(\n    '`${a}` _b_.csv',\n    label='kind',\n)" in copied(window, "code")
     with window.page.expect_download() as started:
         window.page.get_by_role("dialog").get_by_role("button", name="_b_.csv").click()
     assert started.value.suggested_filename == "`${a}` _b_.csv"
