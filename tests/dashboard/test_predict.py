@@ -115,7 +115,8 @@ def test_typing_completing_and_removing_a_row(site, visit):
     row = window.download("Predictions as CSV").decode().splitlines()[1].split(",")
     assert (row[1], *row[-2:]) == ("p", "1.23456789", "5")
 
-    grid.click(position={"x": 20, "y": 52})
+    checkbox = {"x": grid.bounding_box()["width"] * 0.175, "y": 52}
+    grid.hover(position=checkbox)
     page.wait_for_timeout(300)
-    page.keyboard.press("Enter")
+    grid.click(position=checkbox, delay=100)
     expect(page.get_by_test_id("stDataFrame")).to_have_count(0)
