@@ -110,7 +110,8 @@ class Controls:
 
 def tabs(key: str, result: T, views: Mapping[str, Callable[[T], None]], **options: Any) -> None:
     """Tabs of which only the open one is computed and drawn."""
-    drawn = st.tabs(list(views), key=key, **{"on_change": "rerun"} | options)
+    options.setdefault("on_change", "rerun")
+    drawn = st.tabs(list(views), key=key, **options)
     for tab, view in zip(drawn, views.values(), strict=True):
         if tab.open:
             with tab:
