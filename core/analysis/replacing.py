@@ -1,6 +1,6 @@
 """Open new files in place of an analysis, keeping every setting that still applies."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeVar, TypeVarTuple
 
@@ -10,7 +10,7 @@ from core.analysis.class_data import choose_roles, class_data
 from core.analysis.evaluation import truth_in
 from core.analysis.line_data import line_data
 from core.analysis.memo import Memo
-from core.analysis.request import Analysis
+from core.analysis.request import Analysis, Role
 from core.analysis.samples import open_sample
 from core.findings import Finding, InputError, UnreadableError, listed, named
 from core.reading.files import parameters_in
@@ -29,7 +29,7 @@ _LAYOUT = ("encoding", "sheet", "separator", "multiline_cells", "header_row", "t
 _LINES = ("skip_lines", "keep_lines")
 _PER_COLUMN = ("column_kinds", "column_decimals", "column_units")
 _NOTATION = ("decimal", "column_decimals", "column_units")
-_COMPANIONS = {"test": "Test file", "predict": "Rows to predict"}
+_FILES = {"test": "Test file", "regression": "Rows to predict", "classification": "Rows to predict"}
 
 
 class Replacement(NamedTuple):
@@ -80,9 +80,9 @@ def replaced(
         new = _Opened(new.analysis.with_parameters(parameters or {}), memo)
     new = new.changed("regression", chosen["regression"] | given)
     new = new.changed("classification", chosen["classification"])
-    new = new.having(test=old.analysis.test, predict=old.analysis.predict)
+    new = new.having(test=old.analysis.test, new_rows=old.analysis.new_rows)
     if table:
-        new = _with_fitting_companions(old, _with_fitting_model(old, _with_columns_of(table, new)))
+        new = _with_fitting_files(old, _with_fitting_model(old, _with_columns_of(table, new)))
 
     findings = _account(old.analysis, new.analysis, chosen)
     if inherits and parameters and not given:
@@ -290,30 +290,26 @@ def _rows_or_groups(file: _Opened) -> int:
     return len(labelled.classes if labelled.groups is None else np.unique(labelled.groups))
 
 
-def _with_fitting_companions(old: _Opened, new: _Opened) -> _Opened:
-    """A companion stays if it serves wherever it did, or the same columns await mending."""
-    for role in _COMPANIONS.keys() & new.analysis.files.keys():
-        before, after = dict(_uses(old, role)), dict(_uses(new, role))
-        served = [page for page, fits in before.items() if fits] or list(after)
-        if not served or not all(after.get(page, _alike(old, new)) for page in served):
-            new = new.having(**{role: None})
+def _with_fitting_files(old: _Opened, new: _Opened) -> _Opened:
+    """A test file or a file to predict stays if it fits, or the same columns await mending."""
+    if new.analysis.test and not _fits(old, new, "test"):
+        new = new.having(test=None)
+    for rows in new.analysis.new_rows:
+        if rows.file and not _fits(old, new, rows.page):
+            new = _Opened(new.analysis.with_rows(replace(rows, file=None)), new.memo)
     return new
 
 
-def _uses(file: _Opened, role: str) -> Iterator[tuple[str, bool]]:
-    """For each page that can prepare the data, whether the companion matches it."""
-    analysis, memo = file.analysis, file.memo
-    cells = CellSettings(bad_cells="skip")
-    table = _attempt(analysis.test_table if role == "test" else analysis.predict_table, memo)
-    classes = _attempt(class_data, analysis, memo)
-    if role == "test":
-        if classes:
-            yield "classification", bool(table and _attempt(truth_in, table, classes, cells))
-        return
-    line = _attempt(line_data, analysis, memo)
-    for page, data in (("regression", line), ("classification", classes)):
-        if data:
-            yield page, bool(table and _attempt(data.design.matched, table, cells))
+def _fits(old: _Opened, new: _Opened, role: Role) -> bool:
+    analysis, memo, cells = new.analysis, new.memo, CellSettings(bad_cells="skip")
+    table = _attempt(analysis.table_of, role, memo)
+    line = _attempt(line_data, analysis, memo) if role == "regression" else None
+    classes = _attempt(class_data, analysis, memo) if role != "regression" else None
+    if (data := line or classes) is None:
+        return _alike(old, new)
+    if classes and role == "test":
+        return bool(table and _attempt(truth_in, table, classes, cells))
+    return bool(table and _attempt(data.design.matched, table, cells))
 
 
 def _account(old: Analysis, new: Analysis, chosen: dict[str, Values]) -> tuple[Finding, ...]:
@@ -326,7 +322,7 @@ def _account(old: Analysis, new: Analysis, chosen: dict[str, Values]) -> tuple[F
             now, label = getattr(settings, name), settings.definitions()[name].label
             in_part = now != value and isinstance(now, tuple) and now
             (kept if now == value else reset).append(f"{label} (in part)" if in_part else label)
-    for role, label in _COMPANIONS.items():
+    for role, label in _FILES.items():
         if role in old.files:
             (kept if role in new.files else reset).append(label)
     if _parameters_of(old) and new.parameters is None:

@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from core.analysis.memo import afresh
+from core.analysis.new_rows import NewRows
 from core.analysis.replacing import relabelled, replaced
 from core.analysis.request import Analysis
 from core.analysis.samples import open_sample
@@ -64,7 +65,11 @@ def test_a_corrected_file_keeps_every_setting():
         skip_lines="3",
         column_kinds={"plot": "text"},
     )
-    shown = replace(shown, test=plants(rows=4), predict=text("a,b", "1.5,2.5"))
+    shown = replace(
+        shown,
+        test=plants(rows=4),
+        new_rows=(NewRows("classification", text("a,b", "1.5,2.5"), ((("a", 1.0),),)),),
+    )
     new = put(shown, plants(rows=14))
     assert new.analysis == replace(shown, data=plants(rows=14))
     assert list(said(new)) == ["settings_kept"]
@@ -132,7 +137,9 @@ def test_folds_need_enough_rows_or_groups(rows, folds):
 
 
 def test_companions_go_when_they_lack_a_feature():
-    shown = replace(PLANTS, test=plants(rows=4), predict=plants(rows=3))
+    shown = replace(
+        PLANTS, test=plants(rows=4), new_rows=(NewRows("classification", plants(rows=3)),)
+    )
     new = put(shown, plants(header="a,z,c,plot,kind"))
     assert list(new.analysis.files) == ["data"]
     assert said(new) == {"settings_reset": "Reset for “new.csv”: Test file, Rows to predict."}
