@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 from typing import NoReturn
 
 import streamlit as st
@@ -56,7 +57,7 @@ def frame(page: Page) -> Iterator[None]:
         share.dialog(page if _has_data(page) else None)
 
 
-@st.fragment(run_every="1d")
+@st.fragment(run_every=timedelta(days=1))
 def _rerun_on_reconnecting() -> None:
     """Streamlit does so only for a page with a timer.
 
