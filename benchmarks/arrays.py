@@ -24,7 +24,7 @@ def discriminant() -> Iterator[Row]:
 
 
 def _discriminant(x: np.ndarray, y: np.ndarray) -> Row:
-    training = RegularizedLDA().fit(x, y).model_.training
+    training = RegularizedLDA().fit(x, y)._training
     peer = LinearDiscriminantAnalysis(solver="lsqr", shrinkage=0.5)
 
     def ours() -> object:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from core.analysis.memo import LastResults, Memo
-from core.analysis.request import Analysis, Page, open_files
+from core.analysis.request import Analysis, Task, open_files
 from core.reading.source import Readable, open_source
 from core.settings.reading import ReadSettings
 
@@ -45,7 +45,7 @@ def classify(
 
 
 def request(
-    page: Page,
+    task: Task,
     memo: Memo,
     data: Readable,
     parameters: Readable | None,
@@ -57,7 +57,7 @@ def request(
     reading = ReadSettings(**{k: v for k, v in settings.items() if k in ReadSettings.definitions()})
     sources = [open_source(file) for file in (data, parameters) if file is not None]
     return replace(
-        open_files(sources, reading, memo).changed(page, **settings),
+        open_files(sources, reading, memo).changed(task, **settings),
         test=None if test is None else open_source(test),
         predict=None if predict is None else open_source(predict),
     )

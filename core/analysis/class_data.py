@@ -1,32 +1,28 @@
 """Choose a table's label and features, and turn them into arrays."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from core.analysis.chosen import column_named, columns_named
-from core.analysis.design import (
-    Design,
-    design,
-    doubtful_levels,
-    feature_of,
-    left_out,
-    numbers_read_as_text,
-)
-from core.analysis.label_findings import codes_read_as_missing, similar_labels
 from core.analysis.memo import Memo, afresh
 from core.analysis.request import Analysis
-from core.analysis.rows import complete_rows, numbers_and_others, require_rows
-from core.analysis.strays import stray_error, with_strays
 from core.arrays import Ints
 from core.discriminant.labels import check_classes
-from core.discriminant.statistics import Labelled
 from core.findings import Fix, InputError, counted, quoted
-from core.preparing.roles import default_label, why_unsuitable
+from core.preparing.chosen import column_named, columns_named
+from core.preparing.design import (
+    Design,
+    training_design,
+)
+from core.preparing.label_findings import codes_read_as_missing, similar_labels
+from core.preparing.profile import Profile
+from core.preparing.roles import Unsuitable, default_label, why_unsuitable
 from core.reading.labels import Labels
 from core.reading.table import Column, Table
 from core.settings.classification import ClassColumns
 from core.settings.reading import CellSettings
+from core.stats.moments import Labelled
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +30,7 @@ class Roles:
     label: Column
     features: list[Column]
     groups: Column | None
-    unsuitable: dict[str, str]
+    unsuitable: dict[str, Unsuitable]
     """The columns left out, each with the reason."""
 
 
@@ -44,6 +40,10 @@ class ClassData:
     design: Design
     classes: tuple[str, ...]
     labelled: Labelled
+
+    @cached_property
+    def profile(self) -> Profile:
+        return Profile.of(self.design)
 
 
 def class_data(analysis: Analysis, memo: Memo = afresh) -> ClassData:
@@ -82,45 +82,36 @@ def choose_roles(table: Table, chosen: ClassColumns) -> Roles:
 
 def _prepare(table: Table, chosen: ClassColumns, cells: CellSettings) -> ClassData:
     roles = choose_roles(table, chosen)
-    numbers, others = numbers_and_others(roles.features)
-    others += [roles.label, *([roles.groups] if roles.groups else [])]
-    if strays := with_strays(numbers, cells):
-        raise stray_error(
-            table, strays[0], lambda c: Fix("Leave it out", {"exclude": (*chosen.exclude, c.name)})
-        )
-    na_labels = codes_read_as_missing(table, others)
-    complete, findings = complete_rows(table, numbers, others, cells)
-    rows = np.flatnonzero(complete)
-    require_rows(table, len(rows), findings)
-
+    design = training_design(
+        table,
+        roles.features,
+        cells,
+        labels=[roles.label, *([roles.groups] if roles.groups else [])],
+        unsuitable=roles.unsuitable,
+        leave_out=lambda column: Fix("Leave it out", {"exclude": (*chosen.exclude, column.name)}),
+    )
+    rows = design.rows
     labels = roles.label.labels.among(rows)
     if chosen.merge_labels:
         labels = labels.merged()
     name = quoted(roles.label.name)
-    if findings:
+    if len(rows) < table.rows:
         name += f", without the {counted(table.rows - len(rows), 'row')} with missing values,"
     if len(labels.levels) < 2 and (na := codes_read_as_missing(table, [roles.label])):
         problem = f"{quoted(roles.label.name)} has only one class. {na[0].message}"
         raise InputError(problem, na[0].remedy, *filter(None, [na[0].fix]))
     check_classes(name, list(labels.levels), labels.counts, labels.numbers)
+    if not design.recipe.features:
+        causes = (f.message for f in design.findings if f.code == "column_left_out")
+        problem = " ".join(["There is no feature to use.", *causes])
+        raise InputError(problem, "Choose at least one column that varies.")
 
-    features = {column.name: feature_of(column, rows) for column in roles.features}
-    reasons = roles.unsuitable | {name: "constant" for name, f in features.items() if f is None}
-    if not any(features.values()):
-        raise InputError(
-            " ".join(["There is no feature to use.", *(f.message for f in left_out(reasons))]),
-            "Choose at least one column that varies.",
-        )
-    findings = table.findings + na_labels + findings + left_out(reasons)
-    findings += similar_labels(labels.levels) + doubtful_levels(filter(None, features.values()))
-    doubtful = [*roles.features, *map(table.column, roles.unsuitable)]
-    findings += numbers_read_as_text(doubtful)
-    training = design(table, tuple(filter(None, features.values())), rows, findings)
+    training = replace(design, findings=design.findings + similar_labels(labels.levels))
     groups = roles.groups.labels.codes[rows] if roles.groups else None
     return ClassData(
         chosen.changed(
             label=roles.label.name,
-            features=tuple(features),
+            features=[column.name for column in roles.features],
             groups=roles.groups.name if roles.groups else None,
         ),
         training,

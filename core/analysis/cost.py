@@ -4,9 +4,9 @@ from core import limits
 from core.analysis.class_data import ClassData
 from core.analysis.line_data import LineData
 from core.discriminant.path import ALPHA_GRID
-from core.folds import DEFAULT_FOLDS
 from core.settings.classification import DiscriminantSettings
 from core.settings.regression import LineSettings
+from core.stats.folds import DEFAULT_FOLDS
 
 MULTIPLY_ADD = 5e-11
 """Seconds for one, inside a matrix product."""

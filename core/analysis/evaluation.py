@@ -4,21 +4,21 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from core import metrics
 from core.analysis.class_data import ClassData
-from core.analysis.design import Design
-from core.analysis.label_findings import similar_labels
-from core.analysis.rows import require_rows
 from core.arrays import Ints
-from core.discriminant.model import Predictions
+from core.discriminant.classifier import Predictions
 from core.findings import Finding, InputError, named
+from core.preparing.design import Design, design_for
+from core.preparing.label_findings import similar_labels
+from core.preparing.rows import require_rows
 from core.reading.labels import likeness
 from core.reading.table import Table
 from core.settings.reading import CellSettings
+from core.stats import metrics
 
 
 @dataclass(frozen=True, eq=False)
-class Truth:
+class EvaluationSet:
     """The rows that a model is scored on."""
 
     design: Design
@@ -33,17 +33,17 @@ class Truth:
 @dataclass(frozen=True, eq=False)
 class Evaluation:
     kind: Literal["test", "nested", "folds"]
-    truth: Truth
+    scored: EvaluationSet
     predicted: Predictions
 
     @cached_property
     def confusion(self) -> Ints:
-        size = len(self.truth.classes)
-        return metrics.confusion_matrix(self.truth.actual, self.predicted.classes, size)
+        size = len(self.scored.classes)
+        return metrics.confusion_matrix(self.scored.actual, self.predicted.classes, size)
 
     @property
     def rows(self) -> int:
-        return len(self.truth.actual)
+        return len(self.scored.actual)
 
     @property
     def errors(self) -> int:
@@ -60,32 +60,33 @@ class Evaluation:
 
     @cached_property
     def _effective_rows(self) -> float:
-        if self.truth.groups is None:
+        if self.scored.groups is None:
             return self.rows
-        right = self.truth.actual == self.predicted.classes
-        return metrics.effective_rows(right, self.truth.groups)
+        right = self.scored.actual == self.predicted.classes
+        return metrics.effective_rows(right, self.scored.groups)
 
     @cached_property
     def per_class(self) -> dict[str, metrics.OneAgainstRest]:
-        return dict(zip(self.truth.classes, metrics.one_against_rest(self.confusion), strict=True))
+        return dict(zip(self.scored.classes, metrics.one_against_rest(self.confusion), strict=True))
 
     @cached_property
     def rocs(self) -> dict[str, metrics.Roc | None]:
-        by_class = zip(self.truth.classes, self.predicted.probabilities.T, strict=False)
-        return dict.fromkeys(self.truth.classes) | {
-            name: metrics.roc(self.truth.actual == k, probability)
+        by_class = zip(self.scored.classes, self.predicted.probabilities.T, strict=False)
+        return dict.fromkeys(self.scored.classes) | {
+            name: metrics.roc(self.scored.actual == k, probability)
             for k, (name, probability) in enumerate(by_class)
         }
 
 
-def training_truth(data: ClassData) -> Truth:
-    return Truth(data.design, data.classes, data.labelled.classes, data.labelled.groups)
+def training_set(data: ClassData) -> EvaluationSet:
+    return EvaluationSet(data.design, data.classes, data.labelled.classes, data.labelled.groups)
 
 
-def truth_in(table: Table, data: ClassData, cells: CellSettings) -> Truth:
+def test_set(table: Table, data: ClassData, cells: CellSettings) -> EvaluationSet:
     """The rows of a test file."""
     label = table.column(str(data.columns.label))
-    rows = data.design.matched(table, cells, label)
+    shifts = data.profile.check(table)
+    rows = design_for(table, data.design.recipe, cells, label)
     require_rows(table, len(rows.rows), rows.findings)
     labels = label.labels.among(rows.rows).spelled_as(data.classes, data.columns.merge_labels)
     unseen = [level for level in labels.levels if level not in data.classes]
@@ -96,7 +97,7 @@ def truth_in(table: Table, data: ClassData, cells: CellSettings) -> Truth:
             f"training rows ({named(data.classes)}).",
             "Label both files alike.",
         )
-    findings = rows.findings
+    findings = shifts + rows.findings
     if unseen:
         message = (
             f"Only {table.title} has the class {named(unseen)}, so those rows count as errors."
@@ -106,4 +107,6 @@ def truth_in(table: Table, data: ClassData, cells: CellSettings) -> Truth:
         already = similar_labels(data.classes)
         findings += tuple(f for f in similar_labels([*data.classes, *unseen]) if f not in already)
     classes = (*data.classes, *unseen)
-    return Truth(rows, classes, labels.codes_in(classes), in_test_file=True, findings=findings)
+    return EvaluationSet(
+        rows, classes, labels.codes_in(classes), in_test_file=True, findings=findings
+    )

@@ -10,17 +10,17 @@ from core.analysis.classification import run_classification
 from core.analysis.line_data import line_data
 from core.analysis.memo import Memo
 from core.analysis.regression import run_regression
-from core.analysis.request import Analysis, Page
+from core.analysis.request import Analysis, Task
 from core.findings import Finding, InputError, quoted
 
 
-def headline(analysis: Analysis, page: Page, memo: Memo, time_limit: bool) -> dict[str, float]:
+def headline(analysis: Analysis, task: Task, memo: Memo, time_limit: bool) -> dict[str, float]:
     """Empty for an analysis that is refused. The names are stored, so they must not change."""
-    of_page = {"data": _of_table, "regression": _of_line, "classification": _of_classifier}
+    of_task = {"data": _of_table, "regression": _of_line, "classification": _of_classifier}
     try:
         if time_limit:
-            _check_cost(analysis, page, memo)
-        numbers = of_page[page](replace(analysis, predict=None), memo)
+            _check_cost(analysis, task, memo)
+        numbers = of_task[task](replace(analysis, predict=None), memo)
     except InputError:
         return {}
     return {name: float(number) for name, number in numbers.items() if math.isfinite(number)}
@@ -44,10 +44,10 @@ def differences(
     return (Finding("result_changed", message, remedy, serious=True),)
 
 
-def _check_cost(analysis: Analysis, page: Page, memo: Memo) -> None:
-    if page == "regression":
+def _check_cost(analysis: Analysis, task: Task, memo: Memo) -> None:
+    if task == "regression":
         cost.check_regression(line_data(analysis, memo), analysis.regression)
-    elif page == "classification":
+    elif task == "classification":
         has_test = analysis.test is not None
         cost.check_classification(class_data(analysis, memo), analysis.classification, has_test)
 

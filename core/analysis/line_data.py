@@ -1,26 +1,23 @@
 """Choose a table's x and y, and turn them into arrays."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from core.analysis.chosen import TRANSPOSE, column_named, columns_named
-from core.analysis.design import (
-    Design,
-    design,
-    doubtful_levels,
-    feature_of,
-    left_out,
-    numbers_read_as_text,
-)
-from core.analysis.label_findings import codes_read_as_missing
 from core.analysis.memo import Memo, afresh
 from core.analysis.request import Analysis
-from core.analysis.rows import complete_rows, numbers_and_others, require_rows
-from core.analysis.strays import stray_error, with_strays
 from core.arrays import Floats
 from core.findings import InputError, named, quoted
+from core.preparing.chosen import TRANSPOSE, column_named, columns_named
+from core.preparing.design import (
+    Design,
+    numbers_read_as_text,
+    training_design,
+)
+from core.preparing.profile import Profile
 from core.preparing.roles import usable_numbers, why_unsuitable
+from core.preparing.unparsable import as_text
 from core.reading.table import Column, Table
 from core.settings.reading import CellSettings
 from core.settings.regression import LineColumns
@@ -31,6 +28,10 @@ class LineData:
     columns: LineColumns
     design: Design
     y: Floats
+
+    @cached_property
+    def profile(self) -> Profile:
+        return Profile.of(self.design)
 
 
 def line_data(analysis: Analysis, memo: Memo = afresh) -> LineData:
@@ -64,30 +65,18 @@ def _prepare(table: Table, chosen: LineColumns, cells: CellSettings) -> LineData
         raise InputError(problem, "Choose a column to predict from, other than y.")
     if y.kind != "number":
         raise InputError(f"y must be numbers. {_first_word(table, y)}", "Choose another column.")
-    numbers, others = numbers_and_others(x)
-    if strays := with_strays([*numbers, y], cells):
-        raise stray_error(table, strays[0])
-    complete, findings = complete_rows(table, [*numbers, y], others, cells)
-    rows = np.flatnonzero(complete)
-    require_rows(table, len(rows), findings)
-
-    features = {column.name: feature_of(column, rows) for column in x}
-    if not any(features.values()):
+    passed_over = _passed_over(table, x, y)
+    unsuitable = {c.name: why for c in passed_over if (why := why_unsuitable(table, c))}
+    design = training_design(table, x, cells, numbers=[y], unsuitable=unsuitable, leave_out=as_text)
+    names = [column.name for column in x]
+    if not design.recipe.features:
         raise InputError(
-            f"No line can be fitted: the predictor {named(features)} is constant.",
+            f"No line can be fitted: the predictor {named(names)} is constant.",
             "Choose a column whose values vary.",
         )
-    reasons = {name: "constant" for name, feature in features.items() if feature is None}
-    passed_over = _passed_over(table, x, y)
-    reasons |= {c.name: why for c in passed_over if (why := why_unsuitable(table, c))}
-    findings = table.findings + codes_read_as_missing(table, others) + findings + left_out(reasons)
-    findings += doubtful_levels(filter(None, features.values()))
-    findings += numbers_read_as_text([*x, *passed_over])
-    return LineData(
-        LineColumns(x=tuple(features), y=y.name),
-        design(table, tuple(filter(None, features.values())), rows, findings),
-        y.numbers[rows],
-    )
+    texts = numbers_read_as_text([c for c in passed_over if c.name not in unsuitable])
+    design = replace(design, findings=design.findings + texts)
+    return LineData(LineColumns(x=tuple(names), y=y.name), design, y.numbers[design.rows])
 
 
 def _passed_over(table: Table, x: list[Column], y: Column) -> list[Column]:

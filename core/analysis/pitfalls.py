@@ -5,13 +5,13 @@ import math
 import numpy as np
 
 from core.analysis.class_data import ClassData
-from core.analysis.evaluation import Evaluation, Truth
+from core.analysis.evaluation import Evaluation, EvaluationSet
 from core.arrays import Bools, Floats, Ints, blocks
-from core.discriminant.model import Model
+from core.discriminant.classifier import Classifier
 from core.discriminant.spectrum import column_spread
-from core.discriminant.statistics import summarise
 from core.findings import Finding, Fix, counted, listed, named, quoted
 from core.reading.table import Column
+from core.stats.moments import summarise
 
 SAMPLE_ROWS = 2000
 
@@ -23,8 +23,8 @@ def giveaways(data: ClassData) -> tuple[Finding, ...]:
         summarise(data.labelled, np.arange(len(rows)))
     ).decisive | _never_overlap(data)
     findings, place = [], 0
-    for feature in data.design.features:
-        own, place = telling[place : place + len(feature.names)], place + len(feature.names)
+    for feature in data.design.recipe.features:
+        own, place = telling[place : place + len(feature.terms)], place + len(feature.terms)
         nested = feature.levels and _values_within_classes(data, table.column(feature.name))
         if nested and nested > len(data.classes) and not data.columns.groups:
             findings.append(_replicates(data, feature.name))
@@ -73,7 +73,7 @@ def _leak(data: ClassData, name: str) -> Finding:
         "possible_leak",
         f"{quoted(name)} gives the class away on its own.",
         "If it was made from the class, or would be unknown for a new row, leave it out.",
-        Fix("Leave it out", _without(data, name)) if len(data.design.features) > 1 else None,
+        Fix("Leave it out", _without(data, name)) if len(data.design.recipe.features) > 1 else None,
         serious=True,
     )
 
@@ -106,8 +106,8 @@ def ungrouped_replicates(data: ClassData) -> tuple[Finding, ...]:
     return ()
 
 
-def tiny_classes(data: ClassData, model: Model, folds: int) -> tuple[Finding, ...]:
-    counts = dict(zip(data.classes, model.training.statistics.counts.tolist(), strict=True))
+def tiny_classes(data: ClassData, model: Classifier, folds: int) -> tuple[Finding, ...]:
+    counts = dict(zip(data.classes, model.spectrum.counts.tolist(), strict=True))
     findings = []
     if tiny := [
         f"{quoted(name)} ({n})" for name, n in counts.items() if n < min(folds, 5) or n < 3
@@ -134,21 +134,21 @@ def no_better_than_guessing(evaluation: Evaluation, baseline: float) -> tuple[Fi
     return (Finding("no_better_than_baseline", message, remedy, serious=True),)
 
 
-def repeated_rows(data: ClassData, truth: Truth) -> tuple[Finding, ...]:
+def repeated_rows(data: ClassData, scored: EvaluationSet) -> tuple[Finding, ...]:
     """Scored rows that have an identical twin among the training rows."""
     x = data.labelled.x
-    if (data.columns.groups and not truth.in_test_file) or _repeats_are_natural(x):
+    if (data.columns.groups and not scored.in_test_file) or _repeats_are_natural(x):
         return ()
     training = _fingerprints(x)
-    if truth.in_test_file:
-        twins = int(np.isin(_fingerprints(truth.design.x), training).sum())
+    if scored.in_test_file:
+        twins = int(np.isin(_fingerprints(scored.design.x), training).sum())
     else:
         counts = np.unique(training, return_counts=True)[1]
         twins = int(counts[counts > 1].sum())
-    if twins < 0.05 * len(truth.actual):
+    if twins < 0.05 * len(scored.actual):
         return ()
     message = (
-        f"Of the {counted(len(truth.actual), 'row')} scored, {twins:,} have an identical twin "
+        f"Of the {counted(len(scored.actual), 'row')} scored, {twins:,} have an identical twin "
         "among the training rows, so the score is better than new rows would get."
     )
     remedy = "Remove the repeats, or set a group column that keeps them together."

@@ -2,20 +2,21 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
-from core.analysis.design import Design
 from core.analysis.line_data import LineData, line_data
 from core.analysis.memo import Memo, afresh
 from core.analysis.request import Analysis
 from core.arrays import Floats, Ints
 from core.findings import Finding, on_lines
+from core.models.line import LineModel, LinePredictions
+from core.preparing.recipe import Term
 from core.reading.formats.assignment import missing_keys
-from core.reading.table import Table
 from core.regression.inference import Diagnostics
 from core.regression.validation import LineFit, fit_line
-from core.settings.reading import CellSettings
+from core.settings.reading import ReadSettings
 from core.settings.regression import LineSettings, RegressionSettings
 
 
@@ -28,10 +29,26 @@ class FittedLine:
 
     @cached_property
     def x(self) -> Floats:
-        return self.predictors_of(self.data.design)
+        x = self.data.design.x
+        return x if self.fit.used.all() else x[:, self.fit.used]
 
-    def predictors_of(self, rows: Design) -> Floats:
-        return rows.x if self.fit.used.all() else rows.x[:, self.fit.used]
+    @property
+    def terms(self) -> list[Term]:
+        return list(compress(self.data.design.recipe.terms, self.fit.used))
+
+    def model(self, reading: ReadSettings) -> LineModel:
+        data, fit = self.data, self.fit
+        return LineModel(
+            str(data.columns.y),
+            data.design.recipe,
+            data.profile,
+            reading,
+            fit.used,
+            fit.point,
+            fit.least_squares,
+            np.array([self.x.min(axis=0), self.x.max(axis=0)]),
+            float(self.diagnostics.leverage.max()),
+        )
 
     @cached_property
     def diagnostics(self) -> Diagnostics:
@@ -46,24 +63,18 @@ class FittedLine:
 
 
 @dataclass(frozen=True, eq=False)
-class LinePredictions:
-    """Arrays have a place for every row of the file, with NaN where there is no prediction."""
-
-    design: Design
-    values: Floats
-    mean_interval: Floats  # (m, 2)
-    prediction_interval: Floats  # (m, 2)
-    findings: tuple[Finding, ...]
-
-
-@dataclass(frozen=True, eq=False)
 class Regression:
     settings: RegressionSettings
-    """With the columns and the number of folds spelled out."""
+    """With the columns and the number of folds resolved."""
+    reading: ReadSettings
     line: FittedLine
     is_assignment: bool
     predictions: LinePredictions | None
     findings: tuple[Finding, ...]
+
+    @cached_property
+    def model(self) -> LineModel:
+        return self.line.model(self.reading)
 
     @property
     def fit(self) -> LineFit:
@@ -86,11 +97,12 @@ def run_regression(analysis: Analysis, memo: Memo = afresh) -> Regression:
         findings += missing_keys(analysis.parameters, settings)
     predictions = None
     if analysis.predict is not None:
-        new = analysis.predict_table(memo)
-        predictions = memo(_predict, line, new, analysis.reading.bad_cells)
+        model = memo(FittedLine.model, line, analysis.reading)
+        predictions = memo(LineModel.predict, model, analysis.predict_table(memo))
         findings += predictions.findings
     return Regression(
         settings.changed(**data.columns.values(), folds=len(line.fit.folds)),
+        analysis.reading,
         line,
         analysis.parameters is not None and len(line.fit.slopes) == 1,
         predictions,
@@ -99,28 +111,7 @@ def run_regression(analysis: Analysis, memo: Memo = afresh) -> Regression:
 
 
 def _fit(data: LineData, settings: LineSettings) -> FittedLine:
-    return FittedLine(data, fit_line(data.design.x, data.y, data.design.names, settings))
-
-
-def _predict(line: FittedLine, table: Table, bad_cells: str) -> LinePredictions:
-    new = line.data.design.matched(table, CellSettings(bad_cells=bad_cells))
-    x, least_squares = line.predictors_of(new), line.fit.least_squares
-    results = np.full((table.rows, 5), np.nan)
-    centre, (mean, single) = least_squares.predict(x), least_squares.bands(x)
-    results[new.rows] = np.column_stack(
-        [line.fit.predict(x), centre - mean, centre + mean, centre - single, centre + single]
-    )
-    outside = ((x < line.x.min(axis=0)) | (x > line.x.max(axis=0))).any(axis=1)
-    outside |= least_squares.leverage(x) > line.diagnostics.leverage.max() * (1 + 1e-9)
-    findings = new.findings
-    if outside.any():
-        message = (
-            f"In {table.title}, the predictors on {on_lines(new.lines[outside])} are beyond "
-            "those of the training rows."
-        )
-        remedy = "Nothing shows that the line holds out there, so treat those as guesses."
-        findings += (Finding("extrapolation", message, remedy, serious=True),)
-    return LinePredictions(new, results[:, 0], results[:, 1:3], results[:, 3:], findings)
+    return FittedLine(data, fit_line(data.design.x, data.y, data.design.recipe.names, settings))
 
 
 def _dominant_rows(line: FittedLine) -> tuple[Finding, ...]:

@@ -7,12 +7,13 @@ from typing import Any, NamedTuple, TypeVar, TypeVarTuple
 import numpy as np
 
 from core.analysis.class_data import choose_roles, class_data
-from core.analysis.evaluation import truth_in
+from core.analysis.evaluation import test_set
 from core.analysis.line_data import line_data
 from core.analysis.memo import Memo
 from core.analysis.request import Analysis, Role
 from core.analysis.samples import open_sample
 from core.findings import Finding, InputError, UnreadableError, listed, named
+from core.preparing.design import design_for
 from core.reading.files import parameters_in
 from core.reading.source import Source
 from core.reading.table import Table, folded
@@ -308,8 +309,8 @@ def _fits(old: _Opened, new: _Opened, role: Role) -> bool:
     if (data := line or classes) is None:
         return _alike(old, new)
     if classes and role == "test":
-        return bool(table and _attempt(truth_in, table, classes, cells))
-    return bool(table and _attempt(data.design.matched, table, cells))
+        return bool(table and _attempt(test_set, table, classes, cells))
+    return bool(table and _attempt(design_for, table, data.design.recipe, cells))
 
 
 def _account(old: Analysis, new: Analysis, chosen: dict[str, Values]) -> tuple[Finding, ...]:

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
-from core.analysis.chosen import require_columns_set
 from core.analysis.memo import Memo, afresh
 from core.analysis.new_rows import NewRows, Question
 from core.findings import Fix, InputError, named
+from core.preparing.chosen import require_columns_set
 from core.reading.files import open_like, open_planned, open_table, parameters_in
 from core.reading.plan import ReadPlan
 from core.reading.source import Source
@@ -19,7 +19,7 @@ from core.settings.lines import LineRanges, Lines
 from core.settings.reading import PlanSettings, ReadSettings
 from core.settings.regression import ASSIGNMENT_DEFAULTS, RegressionSettings
 
-Page = Literal["data", "regression", "classification"]
+Task = Literal["data", "regression", "classification"]
 Role = Literal["data", "test", "predict", Question]
 """What a file is for. One named after a page is that page's file to predict."""
 
@@ -59,37 +59,37 @@ class Analysis:
     classification: ClassificationSettings = field(default_factory=ClassificationSettings)
     plans: tuple[StoredPlan, ...] = ()
     new_rows: tuple[NewRows, ...] = ()
-    """Each page's own rows to predict. If there are any, `for_page` makes `predict` of them."""
+    """Each page's own rows to predict. If there are any, `for_task` makes `predict` of them."""
 
-    def settings(self, page: Page) -> Settings:
-        settings: Settings = getattr(self, _section(page))
+    def settings(self, task: Task) -> Settings:
+        settings: Settings = getattr(self, _section(task))
         return settings
 
-    def changed(self, page: Page, **changes: Any) -> Self:
+    def changed(self, task: Task, **changes: Any) -> Self:
         """With new values for reading settings, or for those of the page's own question.
 
         Another sheet is another table, so what was set for the old one is forgotten.
         """
         reading = {name: changes.pop(name) for name in ReadSettings.definitions() & changes.keys()}
-        if unknown := changes.keys() - self.settings(page).definitions().keys():
+        if unknown := changes.keys() - self.settings(task).definitions().keys():
             raise InputError(
                 f"There is no setting {named(sorted(unknown))}.",
-                f"The settings are {', '.join(self.settings(page).definitions())}.",
+                f"The settings are {', '.join(self.settings(task).definitions())}.",
             )
         same_sheet = reading.get("sheet", self.reading.sheet) == self.reading.sheet
         base = self if same_sheet else self._for_another_sheet()
-        sections: dict[str, Any] = {_section(page): base.settings(page).changed(**changes)}
+        sections: dict[str, Any] = {_section(task): base.settings(task).changed(**changes)}
         sections["reading"] = base.reading.changed(**reading)
         return replace(base, **sections)
 
-    def fixed(self, page: Page, fix: Fix) -> Self:
+    def fixed(self, task: Task, fix: Fix) -> Self:
         """With a fix applied. Its lines and per-column settings add to those already set.
 
         An empty list clears the setting.
         """
         changes: dict[str, Any] = dict(fix.changes)
         if changes.get("sheet", self.reading.sheet) != self.reading.sheet:
-            return self.changed(page, **changes)
+            return self.changed(task, **changes)
         now = self.reading.values()
         for name, definition in ReadSettings.definitions().items():
             if changes.get(name) and isinstance(definition.kind, ByName | Lines):
@@ -98,7 +98,7 @@ class Analysis:
             if name in fix.changes:
                 moved = Lines().clean(fix.changes[name])
                 changes[opposite] = _without(changes.get(opposite, now[opposite]), moved)
-        return self.changed(page, **changes)
+        return self.changed(task, **changes)
 
     def with_parameters(self, parameters: Mapping[str, object]) -> Self:
         """With the assignment's settings: those given, and its defaults for the rest."""
@@ -112,9 +112,9 @@ class Analysis:
         stored = (StoredPlan(_use(role), files[role], settings, plans[role]) for role in plans)
         return replace(self, plans=tuple(stored))
 
-    def rows_for(self, page: Question) -> NewRows:
-        none = NewRows(page, None if self.new_rows else self.predict)
-        return next((rows for rows in self.new_rows if rows.page == page), none)
+    def rows_for(self, task: Question) -> NewRows:
+        none = NewRows(task, None if self.new_rows else self.predict)
+        return next((rows for rows in self.new_rows if rows.page == task), none)
 
     def with_rows(self, rows: NewRows) -> Self:
         """With other rows to predict on one page."""
@@ -122,13 +122,13 @@ class Analysis:
         kept += [rows] if rows.file or rows.typed else []
         return replace(self, predict=None, new_rows=tuple(sorted(kept, key=lambda r: r.page)))
 
-    def for_page(self, page: Page, memo: Memo = afresh) -> Self:
+    def for_task(self, task: Task, memo: Memo = afresh) -> Self:
         """As one page runs it: `predict` is that page's file, or its typed rows as a CSV file."""
         if not self.new_rows:
             return self
-        if page == "data":
+        if task == "data":
             return replace(self, predict=None, new_rows=())
-        rows = self.rows_for(page)
+        rows = self.rows_for(task)
         alone = replace(self, predict=rows.file, new_rows=())
         if rows.file or not rows.typed:
             return alone
@@ -167,7 +167,7 @@ class Analysis:
         plan = self._stored_plan("data") and self._stored_plan(role)
         if role == "data":
             return memo(_open_data, source, plan, settings)
-        return memo(_open_companion, source, plan, self.table(memo), settings, role != "test")
+        return memo(_open_beside, source, plan, self.table(memo), settings, role != "test")
 
     def _stored_plan(self, role: Role) -> ReadPlan | None:
         now = _use(role), self.files[role], self.reading.part(PlanSettings)
@@ -182,8 +182,8 @@ class Analysis:
         return replace(self, **sections)
 
 
-def _section(page: Page) -> str:
-    return "reading" if page == "data" else page
+def _section(task: Task) -> str:
+    return "reading" if task == "data" else task
 
 
 def _use(role: Role) -> Role:
@@ -196,7 +196,7 @@ def _open_data(source: Source, plan: ReadPlan | None, settings: PlanSettings) ->
     return table
 
 
-def _open_companion(
+def _open_beside(
     source: Source, plan: ReadPlan | None, main: Table, settings: PlanSettings, every_row: bool
 ) -> Table:
     if plan:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from core import paths
-from core.analysis.request import Analysis, Page, open_files
+from core.analysis.request import Analysis, Task, open_files
 from core.findings import InputError, quoted
 from core.reading.source import open_source
 from core.settings.reading import ReadSettings
@@ -13,7 +13,7 @@ from core.settings.reading import ReadSettings
 @dataclass(frozen=True)
 class Sample:
     title: str
-    page: Page
+    page: Task
     files: tuple[str, ...]
     about: str
     credit: str

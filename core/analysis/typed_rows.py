@@ -6,12 +6,13 @@ import re
 from collections.abc import Sequence
 
 from core.analysis.class_data import class_data
-from core.analysis.design import Design, Feature
 from core.analysis.line_data import line_data
 from core.analysis.memo import Memo
 from core.analysis.new_rows import NewRows, TypedRow
 from core.analysis.request import Analysis
 from core.findings import InputError
+from core.preparing.design import Design
+from core.preparing.recipe import Feature
 from core.reading.number_formats import MARKS, is_amount
 from core.reading.source import Source
 
@@ -30,12 +31,12 @@ def typed_file(analysis: Analysis, rows: NewRows, memo: Memo) -> Source | None:
         design = (line_data if rows.page == "regression" else class_data)(analysis, memo).design
     except InputError:
         return None  # there is no fit to predict from, and running it says why
-    found = (values_of(row, design.features) for row in rows.typed)
-    if not (complete := [values for values in found if len(values) == len(design.features)]):
+    found = (values_of(row, design.recipe.features) for row in rows.typed)
+    if not (complete := [values for values in found if len(values) == len(design.recipe.features)]):
         return None
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_ALL, lineterminator="\n")
-    names = [feature.name for feature in design.features]
+    names = [feature.name for feature in design.recipe.features]
     numbered = all(map(is_amount, names))  # wavelengths alone would not be taken for a header
     writer.writerow(["Row", *names] if numbered else names)
     for number, values in enumerate(complete, 1):

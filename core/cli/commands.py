@@ -10,7 +10,7 @@ import click
 
 from core.analysis.api import request
 from core.analysis.memo import LastResults
-from core.analysis.request import Page
+from core.analysis.request import Task
 from core.cli import terminal
 from core.cli.options import given, options_of
 from core.cli.results import Outputs, answer
@@ -122,7 +122,7 @@ def _outputs(options: dict[str, Any]) -> Outputs:
 
 
 def _analyse(
-    page: Page,
+    task: Task,
     outputs: Outputs,
     settings: dict[str, Any],
     data: Path,
@@ -138,8 +138,8 @@ def _analyse(
             f"Open it with: {shlex.join(['foldline', 'open', str(data)])}",
         )
     with terminal.progress_bar():
-        analysis = request(page, memo, source, parameters, test, predict, given(settings))
-        answered = answer(analysis, page, memo, outputs)
+        analysis = request(task, memo, source, parameters, test, predict, given(settings))
+        answered = answer(analysis, task, memo, outputs)
     _show(*answered)
 
 

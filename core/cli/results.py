@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from core.analysis.memo import Memo
-from core.analysis.request import Analysis, Page
+from core.analysis.request import Analysis, Task
 from core.findings import Finding, InputError, quoted
 
 Findings = tuple[Finding, ...]
@@ -31,19 +31,19 @@ class Outputs:
 
 
 def answer(
-    analysis: Analysis, page: Page, memo: Memo, outputs: Outputs, earlier: Findings = ()
+    analysis: Analysis, task: Task, memo: Memo, outputs: Outputs, earlier: Findings = ()
 ) -> tuple[str, Findings]:
     """The text for standard output, and the findings: any from opening it, then its own."""
     run = {"data": _inspection, "regression": _regression, "classification": _classification}
-    text, findings = run[page](analysis.for_page(page, memo), memo, outputs.as_json, earlier)
+    text, findings = run[task](analysis.for_task(task, memo), memo, outputs.as_json, earlier)
     if outputs.report:
         from core.present.report import html_report
 
-        _write(outputs.report, html_report(analysis.for_page(page, memo), page, memo).encode())
+        _write(outputs.report, html_report(analysis.for_task(task, memo), task, memo).encode())
     if outputs.save:
         from core.storage.analysis_file import to_file
 
-        _write(outputs.save, to_file(analysis, page, memo, time_limit=False))
+        _write(outputs.save, to_file(analysis, task, memo, time_limit=False))
     return text, findings
 
 
@@ -63,8 +63,8 @@ def _regression(
     analysis: Analysis, memo: Memo, as_json: bool, earlier: Findings
 ) -> tuple[str, Findings]:
     from core.analysis.regression import run_regression
+    from core.course.output import assignment_output
     from core.present.as_json import regression_json
-    from core.present.assignment import assignment_output
 
     result = run_regression(analysis, memo)
     result = replace(result, findings=earlier + result.findings)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats
-from core.discriminant.model import Model
+from core.discriminant.classifier import Classifier
 from core.discriminant.scores import LinearScores, QuadraticScores
 
 FAR_ORIGIN = 1e8
@@ -21,9 +21,9 @@ class Equations:
     quadratic: Floats | None = None  # (K, p, p)
 
 
-def equations(model: Model) -> Equations:
+def equations(model: Classifier, means: Floats) -> Equations:
     if isinstance(model.scorer, QuadraticScores):
-        return _quadratic(model.scorer, model.training.statistics.means)
+        return _quadratic(model.scorer, means)
     return _linear(model.scorer, model.gamma)
 
 

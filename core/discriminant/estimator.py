@@ -7,13 +7,14 @@ import numpy as np
 
 from core.arrays import Floats, Ints, column_names
 from core.discriminant import tuning
+from core.discriminant.classifier import Classifier
+from core.discriminant.covariances import Covariances
 from core.discriminant.equations import Equations, equations
 from core.discriminant.inputs import AnyArray, encode, features_of, training_arrays
-from core.discriminant.model import Model
 from core.discriminant.path import PathPoint
-from core.discriminant.statistics import Labelled
 from core.findings import InputError, named
 from core.settings.classification import DiscriminantSettings as Defaults
+from core.stats.moments import Labelled
 
 
 class NotFittedError(ValueError, AttributeError):
@@ -71,14 +72,14 @@ class RegularizedLDA:
         data = Labelled(x, codes, len(classes), group_codes)
         fit = tuning.fit(tuning.split(data, settings.folds, settings.seed), settings)
 
-        self.model_ = fit.model
+        self.model_, self._training = fit.classifier, fit.training
         self.classes_ = classes
         self.n_classes_ = len(classes)
-        self.class_counts_ = fit.model.training.statistics.counts
+        self.class_counts_ = fit.training.moments.counts
         self.n_samples_, self.n_features_in_ = x.shape
-        self.priors_ = fit.model.training.priors
-        self.means_ = fit.model.training.statistics.means
-        self.alpha_, self.gamma_ = fit.model.alpha, fit.model.gamma
+        self.priors_ = fit.training.priors
+        self.means_ = fit.training.moments.means
+        self.alpha_, self.gamma_ = fit.classifier.alpha, fit.classifier.gamma
         self.path_: list[PathPoint] = fit.path.points(self.alpha_) if fit.path else []
         self._columns = tuple(getattr(X, "columns", ()))
         vars(self).pop("feature_names_in_", None)
@@ -95,7 +96,7 @@ class RegularizedLDA:
 
     def decision_function(self, X: object) -> Floats:
         """A score per class; for two classes one number, positive where the second wins."""
-        scores = self._scores(X) + self._model.training.decision_shift
+        scores = self._scores(X) + self._model.decision_shift
         return scores[:, 1] - scores[:, 0] if self.n_classes_ == 2 else scores
 
     def score(self, X: object, y: object) -> float:
@@ -104,19 +105,24 @@ class RegularizedLDA:
 
     @property
     def class_indices_(self) -> list[Ints]:
-        return self._model.class_rows
+        return self._training.class_rows
 
     @property
     def covariance_(self) -> Floats:
-        return self._model.covariance()
+        return Covariances(self._training, self._model, slice(None)).regularised()
 
     @property
     def pooled_covariance_(self) -> Floats:
-        return self._model.pooled_covariance()
+        return Covariances(self._training, self._model, slice(None)).pooled()
 
     @property
     def class_covariances_(self) -> Floats:
-        return np.array([self._model.class_covariance(k) for k in range(self.n_classes_)])
+        return np.array(
+            [
+                Covariances(self._training, self._model, slice(None)).of_class(k)
+                for k in range(self.n_classes_)
+            ]
+        )
 
     @property
     def coef_(self) -> Floats:
@@ -125,7 +131,7 @@ class RegularizedLDA:
     @property
     def intercept_(self) -> Floats:
         """The constants, threshold included: the largest of `X @ coef_.T + intercept_` wins."""
-        return self._linear_equations().constants + self._model.training.decision_shift
+        return self._linear_equations().constants + self._model.decision_shift
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {name: getattr(self, name) for name in Defaults.definitions()}
@@ -153,7 +159,7 @@ class RegularizedLDA:
         return Tags("classifier", TargetTags(required=True), classifier_tags=ClassifierTags())
 
     @property
-    def _model(self) -> Model:
+    def _model(self) -> Classifier:
         if not hasattr(self, "model_"):
             raise NotFittedError("This RegularizedLDA is not fitted yet. Call fit(X, y) first.")
         return self.model_
@@ -161,7 +167,7 @@ class RegularizedLDA:
     def _linear_equations(self) -> Equations:
         if self._model.alpha > 0:
             raise AttributeError("With alpha above 0 the scores are quadratic, not linear.")
-        return equations(self._model)
+        return equations(self._model, self.means_)
 
     def _scores(self, X: object) -> Floats:
         return self._model.scores(self._features(X))

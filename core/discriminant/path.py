@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints, blocks
-from core.discriminant.scores import LinearScores, Scores, Training, softmax
+from core.discriminant.scores import LinearScores, Scores, softmax
 from core.discriminant.screening import count_by_class, screened_errors
+from core.discriminant.training import Training
 from core.progress import tracked
 from core.settings.classification import DiscriminantSettings
 
@@ -22,7 +23,7 @@ class PathPoint(NamedTuple):
 
 
 @dataclass(eq=False)
-class Path:
+class TuningResults:
     """Tallies over held-out rows. Two-dimensional results have a row per α and a column per γ."""
 
     settings: DiscriminantSettings
@@ -33,7 +34,7 @@ class Path:
     loss_sums: Floats  # (A, 2, G): the sums of the log-loss and of its square, if it is used
 
     @classmethod
-    def empty(cls, settings: DiscriminantSettings, classes: int) -> "Path":
+    def empty(cls, settings: DiscriminantSettings, classes: int) -> "TuningResults":
         alphas = ALPHA_GRID if settings.alpha == "auto" else np.array([settings.alpha])
         if settings.gamma is None:
             steps = settings.gamma_steps if settings.gamma_max > settings.gamma_min else 1

@@ -3,15 +3,15 @@
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.discriminant.model import Model
+from core.discriminant.classifier import Classifier
 
 
 class Projection:
     """Up to two axes, each scaled so that the spread within a class, under Σ(γ), is 1."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Classifier) -> None:
         self._model = model
-        spectrum, priors = model.spectrum, model.training.priors
+        spectrum, priors = model.spectrum, model.priors
         whitening = np.sqrt(spectrum.precisions(np.array([model.gamma]))[:, 0])
         means = spectrum.means * whitening
         weighted = (means - priors @ means) * np.sqrt(priors)[:, None]

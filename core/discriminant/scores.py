@@ -3,18 +3,12 @@
 Scores leave out terms that all classes share, since those change no probability.
 """
 
-import math
-from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from core.arrays import Floats, Ints, blocks
-from core.discriminant.spectrum import Spectrum, decompose
-from core.discriminant.statistics import Labelled, Statistics
-from core.folds import members
-from core.settings.classification import DiscriminantSettings
+from core.arrays import Floats
+from core.discriminant.spectrum import Spectrum
 
 ALMOST_QDA = 1 - 1e-10
 """Stands in for α = 1, so that a singular Σₖ has a limit in place of a division by zero."""
@@ -86,72 +80,14 @@ class QuadraticScores:
 Scores = LinearScores | QuadraticScores
 
 
-@dataclass(eq=False)
-class Training:
-    """What one set of training rows gives, shared between every α and γ tried on it."""
-
-    data: Labelled
-    folds: list[Ints]
-    statistics: Statistics
-    settings: DiscriminantSettings
-
-    def __post_init__(self) -> None:
-        self._spectra: dict[str, Spectrum] = {}
-        self._class_covariances: dict[Spectrum, Floats] = {}
-
-    @cached_property
-    def priors(self) -> Floats:
-        counts, chosen = self.statistics.counts, self.settings.priors
-        shares = chosen if isinstance(chosen, tuple) else 1.0
-        weights = counts if chosen is None else (counts > 0) * np.asarray(shares)
-        priors: Floats = weights / weights.sum()
-        return priors
-
-    @cached_property
-    def decision_shift(self) -> Floats:
-        """Added to the scores before choosing, so that the largest obeys the threshold."""
-        if (threshold := self.settings.threshold) is None:
-            return np.zeros(self.data.class_count)
-        return np.array([0, math.log((1 - threshold) / threshold)])
-
-    def spectrum(self, target: str) -> Spectrum:
-        if target not in self._spectra:
-            self._spectra[target] = decompose(self.statistics, target)
-        return self._spectra[target]
-
-    def scores(self, alpha: float, gammas: Floats) -> Iterator[tuple[slice, Scores]]:
-        """Scorers that between them cover `gammas`, which descend, each with its share of them."""
-        target, plain = self.settings.target, 0
-        if target == "scalar" and not self.spectrum(target).well_conditioned:
-            # At γ = 1 or α = 1 the target plays no part, and rank is judged on standardised data.
-            plain = len(gammas) if alpha == 1 else int(np.count_nonzero(gammas == 1))
-        for share, name in ((slice(0, plain), "diagonal"), (slice(plain, None), target)):
-            if len(gammas[share]):
-                yield share, self._scores(self.spectrum(name), alpha, gammas[share])
-
-    def _scores(self, spectrum: Spectrum, alpha: float, gammas: Floats) -> Scores:
-        log_priors = np.full(len(self.priors), IMPOSSIBLE)
-        np.log(self.priors, out=log_priors, where=self.priors > 0)
-        if alpha == 0:
-            return LinearScores(spectrum, gammas, log_priors)
-        if spectrum not in self._class_covariances:
-            self._class_covariances[spectrum] = self._own_covariances(spectrum)
-        own = self._class_covariances[spectrum]
-        return QuadraticScores(spectrum, gammas, log_priors, alpha, own)
-
-    def _own_covariances(self, spectrum: Spectrum) -> Floats:
-        """Each Σₖ in the spectrum's coordinates. A class with no spread to measure borrows Σ."""
-        curved = spectrum.eigenvalues > 0
-        basis, rows = spectrum.basis[:, curved], np.concatenate(self.folds)
-        covariances = np.zeros((self.data.class_count, basis.shape[1], basis.shape[1]))
-        for k, places in enumerate(members(self.data.classes[rows], self.data.class_count)):
-            if len(places) < 2:
-                covariances[k] = np.diag(spectrum.eigenvalues[curved])
-                continue
-            for block in blocks(len(places), len(basis)):
-                residuals = (self.data.x[rows[places[block]]] - self.statistics.means[k]) @ basis
-                covariances[k] += residuals.T @ residuals / (len(places) - 1)
-        return covariances
+def scorer_for(
+    spectrum: Spectrum, priors: Floats, alpha: float, gammas: Floats, own: Floats | None
+) -> Scores:
+    """`own` holds each class's covariance in the spectrum's coordinates, if α is above 0."""
+    log_priors = np.log(priors, out=np.full(len(priors), IMPOSSIBLE), where=priors > 0)
+    if own is None:
+        return LinearScores(spectrum, gammas, log_priors)
+    return QuadraticScores(spectrum, gammas, log_priors, alpha, own)
 
 
 def softmax(scores: Floats) -> Floats:

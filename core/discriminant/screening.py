@@ -13,7 +13,7 @@ import numpy as np
 
 from core.arrays import Bools, Floats, Ints, blocks
 from core.discriminant.scores import LinearScores
-from core.discriminant.statistics import Labelled
+from core.stats.moments import Labelled
 
 KNOT_SPACING = 0.45
 """The logarithm of ρ to aim for, which makes ε about 5%."""
@@ -45,12 +45,14 @@ def screened_errors(
         threats = (scores >= (own - slack * ceiling) / (1 - slack)).any(axis=1)  # (K, m)
         doubtful = np.flatnonzero(threats.any(axis=0))
         # To be wrong throughout, a row must lose to one and the same class at every knot.
-        nemesis = scores[scores[:, len(knots) // 2, doubtful].argmax(axis=0), :, doubtful].T
+        best_rival = scores[scores[:, len(knots) // 2, doubtful].argmax(axis=0), :, doubtful].T
         own, ceiling = own[:, doubtful], ceiling[:, doubtful]
-        beaten = (nemesis - own > slack * (ceiling - own)).all(axis=0)
+        beaten = (best_rival - own > slack * (ceiling - own)).all(axis=0)
         errors += np.bincount(classes[doubtful[beaten]], minlength=data.class_count)[:, None]
         if len(close := doubtful[~beaten]):
-            wrong = _duels(scorer, constants, z[close], classes[close], threats[:, close].T)
+            wrong = _pairwise_losses(
+                scorer, constants, z[close], classes[close], threats[:, close].T
+            )
             errors += count_by_class(wrong, classes[close], data.class_count)
     return errors
 
@@ -61,7 +63,7 @@ def count_by_class(wrong: Bools, classes: Ints, class_count: int) -> Floats:
     return counts
 
 
-def _duels(
+def _pairwise_losses(
     scorer: LinearScores, constants: Floats, z: Floats, classes: Ints, threats: Bools
 ) -> Bools:
     """(m, G): where a row loses to any class that threatens it. A tie goes to the earlier class."""

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import EPSILON, Bools, Floats, Ints, blocks
-from core.discriminant.statistics import Statistics
+from core.stats.moments import Moments
 
 NULL = 1e-11
 """An eigenvalue below this share of the largest is zero."""
@@ -51,27 +51,27 @@ class ColumnSpread:
     """Constant within every class, but different between some."""
 
 
-def column_spread(statistics: Statistics) -> ColumnSpread:
-    means, shares = statistics.means, statistics.counts / statistics.counts.sum()
+def column_spread(moments: Moments) -> ColumnSpread:
+    means, shares = moments.means, moments.counts / moments.counts.sum()
     largest = means[shares.argmax()]
     centre = largest + shares @ (means - largest)
-    within, between = statistics.variances, shares @ (means - centre) ** 2
+    within, between = moments.variances, shares @ (means - centre) ** 2
     rounding = (EPSILON * centre) ** 2
     flat = within <= rounding + EPSILON**2 * between
     constant = flat & (between <= rounding)
     return ColumnSpread(centre, np.where(flat, 0, within), between, constant, flat & ~constant)
 
 
-def decompose(statistics: Statistics, target: str) -> Spectrum:
-    spread = column_spread(statistics)
+def decompose(moments: Moments, target: str) -> Spectrum:
+    spread = column_spread(moments)
     varying = spread.within > 0
     shared = spread.within.sum() / max(np.count_nonzero(varying), 1)
     diagonal = varying * shared if target == "scalar" else spread.within
     diagonal = diagonal + spread.decisive * DECISIVE * spread.between
     scale = np.divide(1, np.sqrt(diagonal), out=np.zeros_like(diagonal), where=diagonal > 0)
-    means = (statistics.means - spread.centre) * scale * (statistics.counts > 0)[:, None]
+    means = (moments.means - spread.centre) * scale * (moments.counts > 0)[:, None]
 
-    eigenvalues, axes = _eigenpairs(statistics, scale * varying, spare=2 * len(means))
+    eigenvalues, axes = _eigenpairs(moments, scale * varying, spare=2 * len(means))
     rank = len(eigenvalues)
     if rank < np.count_nonzero(diagonal):
         # Where Σ is zero, only the few directions in which the means differ affect a score.
@@ -84,17 +84,17 @@ def decompose(statistics: Statistics, target: str) -> Spectrum:
     basis = axes[: len(eigenvalues)].T
     coordinates = means @ basis
     basis *= scale[:, None]
-    return Spectrum(statistics.counts, spread.centre, diagonal, basis, eigenvalues, coordinates)
+    return Spectrum(moments.counts, spread.centre, diagonal, basis, eigenvalues, coordinates)
 
 
-def _eigenpairs(statistics: Statistics, scale: Floats, spare: int) -> tuple[Floats, Floats]:
+def _eigenpairs(moments: Moments, scale: Floats, spare: int) -> tuple[Floats, Floats]:
     """The non-zero eigenvalues of the scaled Σ, and their eigenvectors as rows.
 
     `spare` rows follow, so that directions can be added without copying the rest.
     """
-    scale, residuals = scale / np.sqrt(statistics.degrees_of_freedom), statistics.residuals
+    scale, residuals = scale / np.sqrt(moments.degrees_of_freedom), moments.residuals
     if residuals is None:
-        eigenvalues, vectors = _positive_part(statistics.full_scatter() * scale * scale[:, None])
+        eigenvalues, vectors = _positive_part(moments.full_scatter() * scale * scale[:, None])
         return eigenvalues, np.vstack([vectors.T, np.empty((spare, len(scale)))])
     # With p > N, the N×N products of the rows have the same non-zero eigenvalues.
     products = np.zeros((len(residuals), len(residuals)))

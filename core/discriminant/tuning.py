@@ -6,16 +6,17 @@ from functools import partial
 
 import numpy as np
 
-from core import folds, limits
+from core import limits
 from core.arrays import Ints
+from core.discriminant.classifier import Classifier, Predictions
 from core.discriminant.ledoit_wolf import ledoit_wolf_gamma
-from core.discriminant.model import Model, Predictions
-from core.discriminant.path import Path
-from core.discriminant.scores import Training
-from core.discriminant.statistics import Labelled, Partition, Statistics, summarise
+from core.discriminant.path import TuningResults
+from core.discriminant.training import Training
 from core.findings import Fix, InputError
 from core.progress import tracked
 from core.settings.classification import DiscriminantSettings
+from core.stats import folds
+from core.stats.moments import Labelled, Moments, Partition, summarise
 
 HOLDOUT_PARTS = 5
 """One part in five is held out: 80/20."""
@@ -25,8 +26,9 @@ FOLDS_TO_REUSE = 5
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    model: Model
-    path: Path | None
+    training: Training
+    classifier: Classifier
+    path: TuningResults | None
 
 
 def split(data: Labelled, asked: int | None, seed: int) -> Partition:
@@ -40,9 +42,19 @@ def split(data: Labelled, asked: int | None, seed: int) -> Partition:
 
 def fit(partition: Partition, settings: DiscriminantSettings) -> Fit:
     """Search for α and γ unless both are fixed, then fit to all the partition's rows."""
+    return refit(partition, settings, search(partition, settings) if settings.searches else None)
+
+
+def search(partition: Partition, settings: DiscriminantSettings) -> TuningResults:
     _check(partition.data, settings)
-    path = _search(partition, settings) if settings.searches else None
-    return Fit(_refit(_training(partition, partition.whole(), settings), path), path)
+    return _search(partition, settings)
+
+
+def refit(partition: Partition, settings: DiscriminantSettings, path: TuningResults | None) -> Fit:
+    """Fit to all the partition's rows, with the best of the path if there is one."""
+    _check(partition.data, settings)
+    training = _training(partition, partition.whole(), settings)
+    return Fit(training, _refit(training, path), path)
 
 
 def held_out_predictions(partition: Partition, settings: DiscriminantSettings) -> Predictions:
@@ -65,21 +77,21 @@ def held_out_predictions(partition: Partition, settings: DiscriminantSettings) -
     return predictions
 
 
-def _search(partition: Partition, settings: DiscriminantSettings) -> Path:
+def _search(partition: Partition, settings: DiscriminantSettings) -> TuningResults:
     if settings.tuning == "holdout":
         return _holdout_path(partition.data, partition.rows_without(), settings)
-    path = Path.empty(settings, partition.data.class_count)
+    path = TuningResults.empty(settings, partition.data.class_count)
     for fold, training in _trainings(partition, settings, "Tuning gamma"):
         path.add(training, partition.folds[fold])
     return path
 
 
-def _inner_paths(partition: Partition, settings: DiscriminantSettings) -> Iterator[Path]:
+def _inner_paths(partition: Partition, settings: DiscriminantSettings) -> Iterator[TuningResults]:
     """Each outer fold's path. Training without folds i and j serves both i's path and j's."""
-    paths = [Path.empty(settings, partition.data.class_count) for _ in partition.folds]
+    paths = [TuningResults.empty(settings, partition.data.class_count) for _ in partition.folds]
     for i, path in enumerate(paths):
-        for j, statistics in tracked(partition.each_without(also=i), len(paths) - i - 1, ""):
-            training = _training(partition, statistics, settings, i, j)
+        for j, moments in tracked(partition.each_without(also=i), len(paths) - i - 1, ""):
+            training = _training(partition, moments, settings, i, j)
             path.add(training, partition.folds[j])
             paths[j].add(training, partition.folds[i])
         yield path
@@ -87,42 +99,44 @@ def _inner_paths(partition: Partition, settings: DiscriminantSettings) -> Iterat
 
 def _fresh_path(
     data: Labelled, rows: Ints, count: int, settings: DiscriminantSettings
-) -> Path | None:
+) -> TuningResults | None:
     if (units := _units(data, rows)) < 2:
         return None
     inner = Partition(data, _deal(data, np.sort(rows), min(count, units), settings.seed))
     return _search(inner, settings)
 
 
-def _holdout_path(data: Labelled, rows: Ints, settings: DiscriminantSettings) -> Path:
+def _holdout_path(data: Labelled, rows: Ints, settings: DiscriminantSettings) -> TuningResults:
     parts = _deal(data, np.sort(rows), min(HOLDOUT_PARTS, _units(data, rows)), settings.seed)
     held_out = parts.pop()
-    path = Path.empty(settings, data.class_count)
+    path = TuningResults.empty(settings, data.class_count)
     path.add(Training(data, parts, summarise(data, np.concatenate(parts)), settings), held_out)
     return path
 
 
-def _refit(training: Training, path: Path | None) -> Model:
+def _refit(training: Training, path: TuningResults | None) -> Classifier:
     if path is not None:
-        return Model(training, *path.choose(partial(ledoit_wolf_gamma, training)))
+        return training.classifier(*path.choose(partial(ledoit_wolf_gamma, training)))
     # Either nothing is searched for, or there is a single row or group and nothing to hold out.
     settings = training.settings
     alpha = 0.0 if isinstance(settings.alpha, str) else settings.alpha
-    return Model(training, alpha, settings.gamma_min if settings.gamma is None else settings.gamma)
+    return training.classifier(
+        alpha, settings.gamma_min if settings.gamma is None else settings.gamma
+    )
 
 
 def _trainings(
     partition: Partition, settings: DiscriminantSettings, label: str
 ) -> Iterator[tuple[int, Training]]:
-    for fold, statistics in tracked(partition.each_without(), len(partition.folds), label):
-        yield fold, _training(partition, statistics, settings, fold)
+    for fold, moments in tracked(partition.each_without(), len(partition.folds), label):
+        yield fold, _training(partition, moments, settings, fold)
 
 
 def _training(
-    partition: Partition, statistics: Statistics, settings: DiscriminantSettings, *left_out: int
+    partition: Partition, moments: Moments, settings: DiscriminantSettings, *left_out: int
 ) -> Training:
     kept = [rows for fold, rows in enumerate(partition.folds) if fold not in left_out]
-    return Training(partition.data, kept, statistics, settings)
+    return Training(partition.data, kept, moments, settings)
 
 
 def _units(data: Labelled, rows: Ints) -> int:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container
+from enum import StrEnum
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -32,27 +33,39 @@ _SAMPLE_ROWS = 5000
 _beside: WeakKeyDictionary[Table, set[Column]] = WeakKeyDictionary()
 
 
-def why_unsuitable(table: Table, column: Column) -> str | None:
-    """Why a column is no feature by default, to follow "it is"; None if it is one."""
+class Unsuitable(StrEnum):
+    """Why a column is no feature by default, worded to follow "it is"."""
+
+    MOSTLY_EMPTY = "more than half empty"
+    OTHER_TABLE = "part of another table"
+    DATE = "a date or time"
+    IDENTIFIER = "an identifier"
+    CONSTANT = "constant"
+    ROW_NUMBER = "a row number"
+    FREE_TEXT = "free text or an identifier"
+    NOTE = "a note beside the table"
+
+
+def why_unsuitable(table: Table, column: Column) -> Unsuitable | None:
     if column.present < table.rows / 2:
-        return "more than half empty"
+        return Unsuitable.MOSTLY_EMPTY
     if column in _columns_beside(table):
-        return "part of another table"
+        return Unsuitable.OTHER_TABLE
     if column.kind == "date":
-        return "a date or time"
+        return Unsuitable.DATE
     if _IDENTIFIER_NAME.fullmatch(column.name):
-        return "an identifier"
+        return Unsuitable.IDENTIFIER
     if table.plan.header_row and column.plan.heading == "" and (why := _why_unnamed(table, column)):
         return why
     if column.kind == "number":
         if column.extremes[0] == column.extremes[1]:
-            return "constant"
-        return "a row number" if len(table.columns) > 2 and _counts_rows(column) else None
+            return Unsuitable.CONSTANT
+        return Unsuitable.ROW_NUMBER if len(table.columns) > 2 and _counts_rows(column) else None
     levels = _distinct(column)
     if levels == 1:
-        return "constant"
+        return Unsuitable.CONSTANT
     if levels > limits.LEVELS.value or levels > max(column.present / 2, min(column.present - 1, 5)):
-        return "free text or an identifier"
+        return Unsuitable.FREE_TEXT
     return None
 
 
@@ -82,14 +95,14 @@ def _columns_beside(table: Table) -> set[Column]:
     return _beside[table]
 
 
-def _why_unnamed(table: Table, column: Column) -> str | None:
+def _why_unnamed(table: Table, column: Column) -> Unsuitable | None:
     """R and pandas put row numbers under a blank name; people jot results beside their table."""
     if column is table.columns[0]:
-        return "a row number" if _is_an_index(column.numbers) else None
+        return Unsuitable.ROW_NUMBER if _is_an_index(column.numbers) else None
     if column.present == table.rows:
         return None
     after_a_gap = column.place - table.columns[0].place > table.columns.index(column)
-    return "a note beside the table" if after_a_gap else None
+    return Unsuitable.NOTE if after_a_gap else None
 
 
 def _is_an_index(numbers: Floats) -> bool:

@@ -67,7 +67,7 @@ def regression_json(result: "Regression") -> str:
             for fold in fit.folds
         ],
         "predictions": _rows(
-            line=new.design.table.lines,
+            line=new.table.lines,
             value=new.values,
             mean_interval=new.mean_interval,
             prediction_interval=new.prediction_interval,
@@ -89,11 +89,11 @@ def classification_json(result: "Classification") -> str:
     content = {
         "rows_used": result.rows_used,
         "label": result.settings.label,
-        "features": [feature.name for feature in result.data.design.features],
-        "classes": evaluation.truth.classes,
-        "gamma": result.model.gamma,
-        "alpha": result.model.alpha,
-        "path": [point._asdict() for point in path.points(result.model.alpha)] if path else [],
+        "features": [feature.name for feature in result.data.design.recipe.features],
+        "classes": evaluation.scored.classes,
+        "gamma": result.classifier.gamma,
+        "alpha": result.classifier.alpha,
+        "path": [point._asdict() for point in path.points(result.classifier.alpha)] if path else [],
         "evaluation": evaluation.kind,
         "errors": evaluation.errors,
         "accuracy": evaluation.accuracy,
@@ -103,9 +103,9 @@ def classification_json(result: "Classification") -> str:
         "confusion": evaluation.confusion,
         "per_class": per_class,
         "predictions": _rows(
-            line=new.design.table.lines,
+            line=new.table.lines,
             **{"class": new.classes},
-            probabilities=new.probabilities_of(len(evaluation.truth.classes)),
+            probabilities=new.probabilities_of(len(evaluation.scored.classes)),
         )
         if new
         else [],

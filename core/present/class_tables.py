@@ -6,20 +6,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from core.analysis.classification import Classification, ClassPredictions
+from core.analysis.classification import Classification
 from core.analysis.evaluation import Evaluation
 from core.arrays import Floats
+from core.discriminant.covariances import Covariances
 from core.discriminant.equations import equations
-from core.discriminant.path import Path
+from core.discriminant.path import TuningResults
 from core.discriminant.projection import Projection
 from core.discriminant.spectrum import column_spread
+from core.models.classes import ClassPredictions
 from core.present.data_tables import rows_of, side_by_side
 
 MOST_QUADRATIC_FEATURES = 100
 
 
 def confusion(evaluation: Evaluation) -> pd.DataFrame:
-    classes = evaluation.truth.classes
+    classes = evaluation.scored.classes
     return _labelled("Actual \\ predicted", classes, evaluation.confusion, classes)
 
 
@@ -43,16 +45,16 @@ def per_class(evaluation: Evaluation) -> pd.DataFrame:
 
 
 def rows_in_cell(evaluation: Evaluation, actual: int, predicted: int) -> pd.DataFrame:
-    truth, guesses = evaluation.truth, evaluation.predicted
-    rows = np.flatnonzero((truth.actual == actual) & (guesses.classes == predicted))
-    frame = rows_of(truth.design.table, truth.design.rows[rows])
+    scored, guesses = evaluation.scored, evaluation.predicted
+    rows = np.flatnonzero((scored.actual == actual) & (guesses.classes == predicted))
+    frame = rows_of(scored.design.table, scored.design.rows[rows])
     sureness = guesses.probabilities[rows, predicted] if len(rows) else np.empty(0)
     return side_by_side(
         frame.iloc[:, :1], pd.DataFrame({"Probability": sureness}), frame.iloc[:, 1:]
     )
 
 
-def path(search: Path) -> pd.DataFrame:
+def path(search: TuningResults) -> pd.DataFrame:
     values, standard_errors = search.criterion()
     a, g = np.nonzero(search.seen)
     return pd.DataFrame(
@@ -78,14 +80,14 @@ def places(result: Classification, projection: Projection) -> pd.DataFrame:
 
 def separating_features(result: Classification, projection: Projection) -> pd.DataFrame:
     """Each feature's power on its own and its weight among the others, the weightiest first."""
-    spread = column_spread(result.model.training.statistics)
+    spread = column_spread(result.training.moments)
     total = spread.within + spread.between
     # The weight of one within-class standard deviation; a column with none uses the model's floor.
-    sd = np.sqrt(np.where(spread.decisive, result.model.spectrum.target, spread.within))
+    sd = np.sqrt(np.where(spread.decisive, result.classifier.spectrum.target, spread.within))
     weights = projection.weights * sd[:, None]
     frame = pd.DataFrame(
         {
-            "Feature": result.data.design.names,
+            "Feature": result.data.design.recipe.names,
             "Weight in the model": np.sqrt(weights**2 @ projection.shares),
             "Variance explained by class": _between_share(result, spread.within, spread.between),
         }
@@ -96,18 +98,18 @@ def separating_features(result: Classification, projection: Projection) -> pd.Da
 
 def _between_share(result: Classification, within: Floats, between: Floats) -> Floats:
     """η² of a one-way analysis of variance."""
-    within = within * result.model.training.statistics.degrees_of_freedom / result.rows_used
+    within = within * result.training.moments.degrees_of_freedom / result.rows_used
     return between / np.maximum(within + between, 1e-300)
 
 
 def discriminant_equations(result: Classification) -> pd.DataFrame | None:
     """A column per class and a row per term. None if there are too many quadratic terms."""
-    names = result.data.design.names
-    if result.model.alpha > 0 and len(names) > MOST_QUADRATIC_FEATURES:
+    names = result.data.design.recipe.names
+    if result.classifier.alpha > 0 and len(names) > MOST_QUADRATIC_FEATURES:
         return None
-    found = equations(result.model)
+    found = equations(result.classifier, result.training.moments.means)
     terms = ["Constant", *names]
-    numbers = [found.constants + result.model.training.decision_shift, *found.linear.T]
+    numbers = [found.constants + result.training.decision_shift, *found.linear.T]
     if found.quadratic is not None:
         for i, j in zip(*np.triu_indices(len(names)), strict=True):
             terms.append(f"{names[i]} × {names[j]}")
@@ -116,35 +118,35 @@ def discriminant_equations(result: Classification) -> pd.DataFrame | None:
 
 
 def priors(result: Classification) -> pd.DataFrame:
-    training = result.model.training
+    training = result.training
     return pd.DataFrame(
-        {"Class": result.classes, "Rows": training.statistics.counts, "Prior": training.priors}
+        {"Class": result.classes, "Rows": training.moments.counts, "Prior": training.priors}
     )
 
 
 def means(result: Classification) -> pd.DataFrame:
-    values = result.model.training.statistics.means.T
-    return _labelled("Feature", result.data.design.names, values, result.classes)
+    values = result.training.moments.means.T
+    return _labelled("Feature", result.data.design.recipe.names, values, result.classes)
 
 
 def covariances(result: Classification, k: int | None, most: int) -> list[pd.DataFrame]:
     """Class `k`'s covariance, or the pooled one, before and after regularisation."""
-    model, first = result.model, slice(most)
+    fitted = Covariances(result.training, result.classifier, first := slice(most))
     if k is None:
-        pair = model.pooled_covariance(first), model.covariance(first)
+        pair = fitted.pooled(), fitted.regularised()
     else:
-        pair = model.class_covariance(k, first), model.regularised_class_covariance(k, first)
-    names = result.data.design.names[first]
+        pair = fitted.of_class(k), fitted.of_class_regularised(k)
+    names = result.data.design.recipe.names[first]
     return [_labelled("Feature", names, matrix, names) for matrix in pair]
 
 
-def predictions(result: Classification, new: ClassPredictions) -> pd.DataFrame:
-    table = new.design.table
+def predictions(new: ClassPredictions) -> pd.DataFrame:
+    table = new.table
     rows = rows_of(table, np.arange(table.rows))
     return side_by_side(
         rows.iloc[:, :1],
         pd.DataFrame({"Predicted class": new.classes}),
-        pd.DataFrame(new.probabilities, columns=[f"P({name})" for name in result.classes]),
+        pd.DataFrame(new.probabilities, columns=[f"P({name})" for name in new.model.classes]),
         rows.iloc[:, 1:],
     )
 
@@ -153,11 +155,11 @@ def every_table(result: Classification) -> dict[str, pd.DataFrame]:
     tables = {
         "Confusion matrix": confusion(result.evaluation),
         "Scores per class": per_class(result.evaluation),
-        "Separating features": separating_features(result, Projection(result.model)),
+        "Separating features": separating_features(result, Projection(result.classifier)),
         "Priors": priors(result),
         "Class means": means(result),
         "Discriminant equations": discriminant_equations(result),
-        "Predictions": predictions(result, result.predictions) if result.predictions else None,
+        "Predictions": predictions(result.predictions) if result.predictions else None,
     }
     return {title: table for title, table in tables.items() if table is not None}
 

@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from core.analysis.experiments import OutputCheck, RateTrial
-from core.analysis.regression import LinePredictions, Regression
+from core.analysis.regression import Regression
 from core.arrays import Floats
+from core.course.experiments import OutputCheck, RateTrial
+from core.models.line import LinePredictions
 from core.present.data_tables import rows_of, side_by_side
 from core.regression.histogram import BINS
 from core.regression.validation import Descent, LineFit
@@ -105,12 +106,12 @@ def differences(check: OutputCheck) -> pd.DataFrame:
     )
 
 
-def predictions(result: Regression, new: LinePredictions) -> pd.DataFrame:
-    table = new.design.table
+def predictions(new: LinePredictions) -> pd.DataFrame:
+    table = new.table
     answers = pd.DataFrame(
         np.column_stack([new.values, new.prediction_interval, new.mean_interval]),
         columns=[
-            f"Predicted {result.y_name}",
+            f"Predicted {new.model.response}",
             *("95% of rows from", "95% of rows to"),
             *("Their mean from", "Their mean to"),
         ],
@@ -126,5 +127,5 @@ def every_table(result: Regression) -> dict[str, pd.DataFrame]:
         "Histograms": histograms(result),
     }
     if result.predictions:
-        tables["Predictions"] = predictions(result, result.predictions)
+        tables["Predictions"] = predictions(result.predictions)
     return tables

@@ -12,12 +12,12 @@ from core.analysis.classification import Classification, run_classification
 from core.analysis.inspection import inspect_table
 from core.analysis.memo import Memo
 from core.analysis.regression import Regression, run_regression
-from core.analysis.request import Analysis, Page
-from core.analysis.spelled_out import concise
+from core.analysis.request import Analysis, Task
+from core.analysis.resolved import concise
+from core.course.output import assignment_output
 from core.discriminant.projection import Projection
 from core.findings import Finding
 from core.present import class_tables, data_tables, html, line_tables, plan_words, reproduce, words
-from core.present.assignment import assignment_output
 from core.present.charts import class_map, class_scores, descent, line_fit
 from core.present.text import cell
 
@@ -33,11 +33,11 @@ class Report:
     tables: dict[str, pd.DataFrame]
 
 
-def html_report(analysis: Analysis, page: Page, memo: Memo) -> str:
+def html_report(analysis: Analysis, task: Task, memo: Memo) -> str:
     table, short = analysis.table(memo), concise(analysis, memo)
-    if page == "regression":
+    if task == "regression":
         report = _regression(run_regression(analysis, memo))
-    elif page == "classification":
+    elif task == "classification":
         report = _classification(run_classification(analysis, memo))
     else:
         columns = {"Columns": data_tables.profile(table).drop(columns="Histogram")}
@@ -50,8 +50,8 @@ def html_report(analysis: Analysis, page: Page, memo: Memo) -> str:
         most_rows=MOST_ROWS,
         cell=cell,
         how_read=f"{plan_words.how_read(table)} {plan_words.lines_left_out(table.plan)}".strip(),
-        command=reproduce.command(short, page),
-        snippet=reproduce.snippet(short, page),
+        command=reproduce.command(short, task, memo),
+        snippet=reproduce.snippet(short, task),
         plotly=Markup(get_plotlyjs() if report.sections else ""),
     )
 
@@ -77,7 +77,11 @@ def _regression(result: Regression) -> Report:
 
 
 def _classification(result: Classification) -> Report:
-    model, evaluation, projection = result.model, result.evaluation, Projection(result.model)
+    model, evaluation, projection = (
+        result.classifier,
+        result.evaluation,
+        Projection(result.classifier),
+    )
     caption = Markup("<p>{}</p>").format(words.map_caption(projection.complete))
     sections = {
         "Confusion": _embedded(class_scores.confusion_heat_map(evaluation)),

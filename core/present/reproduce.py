@@ -8,8 +8,7 @@ from typing import Any
 
 from core.analysis.line_data import line_data
 from core.analysis.memo import Memo, afresh
-from core.analysis.request import Analysis, Page, Role
-from core.folds import fold_count
+from core.analysis.request import Analysis, Role, Task
 from core.reading.source import Source
 from core.settings.base import Setting
 from core.settings.classification import ClassificationSettings
@@ -17,9 +16,10 @@ from core.settings.kinds import ByName, Flag
 from core.settings.lines import Lines
 from core.settings.reading import ReadSettings
 from core.settings.regression import LineSettings, RegressionSettings
+from core.stats.folds import fold_count
 
 _COMMANDS = {"data": "inspect", "regression": "regress", "classification": "classify"}
-_ROLES: dict[Page, tuple[Role, ...]] = {
+_ROLES: dict[Task, tuple[Role, ...]] = {
     "data": ("data",),
     "regression": ("data", "predict"),
     "classification": ("data", "test", "predict"),
@@ -33,22 +33,22 @@ _DEFINITIONS = {
 }
 
 
-def command(analysis: Analysis, page: Page, memo: Memo = afresh) -> str:
+def command(analysis: Analysis, task: Task, memo: Memo = afresh) -> str:
     """For a POSIX shell, run in a folder that holds the files."""
-    settings, names = _settings(analysis, page), file_names(analysis, page)
+    settings, names = _settings(analysis, task), file_names(analysis, task)
     if settings.get("folds", 0) is None:
         # No option means "unset", and leaving this one out would give the assignment's folds.
         settings["folds"] = fold_count(None, len(line_data(analysis, memo).y))
     data = names.pop("data")
-    start = ["foldline", _COMMANDS[page], f"./{data}" if data.startswith("-") else data]
+    start = ["foldline", _COMMANDS[task], f"./{data}" if data.startswith("-") else data]
     files = [f"--{role}={name}" for role, name in names.items()]
     return shlex.join([*start, *options(settings), *files])
 
 
-def snippet(analysis: Analysis, page: Page) -> str:
-    function = "read_table" if page == "data" else _COMMANDS[page]
-    keywords, names = _settings(analysis, page), file_names(analysis, page)
-    if page == "data":
+def snippet(analysis: Analysis, task: Task) -> str:
+    function = "read_table" if task == "data" else _COMMANDS[task]
+    keywords, names = _settings(analysis, task), file_names(analysis, task)
+    if task == "data":
         keywords = {k: v for k, v in keywords.items() if k not in ("missing", "bad_cells")}
     arguments = [
         repr(names.pop("data")),
@@ -60,7 +60,7 @@ def snippet(analysis: Analysis, page: Page) -> str:
         "classification": "result.model.gamma, result.evaluation.accuracy",
     }
     call = "".join(f"    {argument},\n" for argument in arguments)
-    return f"from core import {function}\n\nresult = {function}(\n{call})\nprint({shown[page]})\n"
+    return f"from core import {function}\n\nresult = {function}(\n{call})\nprint({shown[task]})\n"
 
 
 def options(values: Mapping[str, object], joined: bool = True) -> list[str]:
@@ -69,10 +69,10 @@ def options(values: Mapping[str, object], joined: bool = True) -> list[str]:
     return [word for name in given for word in _option(_DEFINITIONS[name], given[name], joined)]
 
 
-def file_names(analysis: Analysis, page: Page) -> dict[Role, str]:
+def file_names(analysis: Analysis, task: Task) -> dict[Role, str]:
     """A name for each file that the page uses, distinct even in a folder that ignores case."""
     names: dict[Role, str] = {}
-    for role in _ROLES[page]:
+    for role in _ROLES[task]:
         if source := analysis.files.get(role):
             name = file_name(source)
             while name.casefold() in map(str.casefold, names.values()):
@@ -99,12 +99,12 @@ def _keyword(name: str, value: Any) -> str:
     return f"{name}={dict(value) if isinstance(kind, ByName) else value!r}"
 
 
-def _settings(analysis: Analysis, page: Page) -> dict[str, Any]:
+def _settings(analysis: Analysis, task: Task) -> dict[str, Any]:
     """Those that differ from the defaults; all, for an assignment, whose defaults differ."""
     always = LineSettings.definitions().keys() | {"histograms"}
     return {
         name: value
-        for name, value in (analysis.reading.values() | analysis.settings(page).values()).items()
+        for name, value in (analysis.reading.values() | analysis.settings(task).values()).items()
         if value != _DEFINITIONS[name].default
-        or (page == "regression" and analysis.parameters is not None and name in always)
+        or (task == "regression" and analysis.parameters is not None and name in always)
     }

@@ -46,7 +46,7 @@ def regression_text(result: "Regression") -> str:
         words.r_squared(result),
         _aligned(line_tables.folds(fit), undefined=""),
         f"Frequencies of each fold's errors\n{_aligned(frequencies)}" * result.settings.histograms,
-        _aligned(line_tables.predictions(result, new), undefined="") if new else "",
+        _aligned(line_tables.predictions(new), undefined="") if new else "",
     )
 
 
@@ -71,7 +71,7 @@ def classification_text(result: "Classification") -> str:
         _aligned(class_tables.confusion(evaluation)),
         _aligned(class_tables.per_class(evaluation).iloc[:, :6]),
         *matrices,
-        _aligned(class_tables.predictions(result, new).iloc[:, :answers], "") if new else "",
+        _aligned(class_tables.predictions(new).iloc[:, :answers], "") if new else "",
     )
 
 

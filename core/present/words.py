@@ -37,8 +37,8 @@ def equation(result: "Regression", most_terms: int = 12) -> str:
     reach = np.abs(fit.slopes) @ np.abs(surface.mean_x) / (surface.sd_y or math.inf)
     digits = min(4 + int(math.log10(max(reach, 1))), 15)
     terms = [
-        (slope, f" × {name if ' = ' not in name else f'[{name}]'}")
-        for slope, name in zip(fit.slopes.tolist(), fit.predictors, strict=True)
+        (slope, f" × {term.name if term.level is None else f'[{term.name}]'}")
+        for slope, term in zip(fit.slopes.tolist(), result.line.terms, strict=True)
     ]
     parts = [
         f"{'−' if value < 0 else '+'} {number(abs(value), digits)}{factor}"
@@ -94,7 +94,7 @@ def class_headline(result: "Classification") -> str:
 
 
 def class_summary(result: "Classification") -> str:
-    evaluation, features = result.evaluation, len(result.data.design.features)
+    evaluation, features = result.evaluation, len(result.data.design.recipe.features)
     low, high = map(percent, evaluation.interval)
     summary = (
         f"The model predicts {quoted(result.settings.label)} ({len(result.classes)} classes) from "
@@ -105,7 +105,7 @@ def class_summary(result: "Classification") -> str:
     if not mistakes.any():
         return summary
     actual, predicted = divmod(int(mistakes.argmax()), len(mistakes))
-    names = evaluation.truth.classes
+    names = evaluation.scored.classes
     return (
         f"{summary} Its commonest mistake is to take {quoted(names[actual])} for "
         f"{quoted(names[predicted])} ({counted(int(mistakes.max()), 'row')})."
@@ -130,7 +130,7 @@ def map_caption(complete: bool) -> str:
 
 
 def gamma_choice(result: "Classification") -> str:
-    model, settings = result.model, result.settings
+    model, settings = result.classifier, result.settings
     choice = f"γ = {model.gamma:g}" + (f" and α = {model.alpha:g}" if settings.alpha else "")
     if result.path is None:
         return f"{choice}, as set."
@@ -141,7 +141,7 @@ def gamma_choice(result: "Classification") -> str:
 def evaluation_method(result: "Classification") -> str:
     settings, evaluation = result.settings, result.evaluation
     if evaluation.kind == "test":
-        return f"Scored on the test file {evaluation.truth.design.table.title}."
+        return f"Scored on the test file {evaluation.scored.design.table.title}."
     groups = f" of whole {quoted(settings.groups)} groups" if settings.groups else ""
     folds = f"{settings.folds} folds{groups}, each predicted by a model"
     if evaluation.kind == "nested":

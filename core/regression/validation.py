@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from core import folds, limits
+from core import limits
 from core.arrays import EPSILON, Bools, Floats, Ints, column_names, finite_numbers
 from core.findings import Finding, InputError, named, quoted
 from core.progress import tracked
@@ -18,6 +18,7 @@ from core.regression.inference import LeastSquares
 from core.regression.least_squares import Factorisation, factorise
 from core.regression.surface import Surface, predict
 from core.settings.regression import LineSettings
+from core.stats import folds
 
 TRACED_FOLDS = 20
 """Later folds keep only their result, so that leave-one-out stays small."""

@@ -51,4 +51,4 @@ def among(lines: Ints, ranges: LineRanges) -> Bools:
     if not ranges:
         return np.zeros(len(lines), np.bool_)
     edges = (np.array(ranges) + np.array([0, 1])).ravel()
-    return np.searchsorted(edges, lines, side="right") % 2 == 1
+    return np.asarray(np.searchsorted(edges, lines, side="right") % 2 == 1)

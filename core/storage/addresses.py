@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Mapping
 
 from core.analysis.memo import LastResults, Memo
-from core.analysis.request import Analysis, Page
+from core.analysis.request import Analysis, Task
 from core.analysis.samples import open_sample
 from core.findings import InputError
 from core.settings.base import Setting
@@ -17,15 +17,15 @@ from core.storage import manifest
 from core.storage.analysis_file import Stored, recomputed
 
 
-def to_query(analysis: Analysis, page: Page) -> dict[str, str] | None:
+def to_query(analysis: Analysis, task: Task) -> dict[str, str] | None:
     """None for an analysis with anything of the user's own, which needs storing."""
     if analysis.sample is None:
         return None
     sample = open_sample(analysis.sample)
     if analysis.with_settings_of(sample) != sample:
         return None
-    usual, definitions = _values(sample, page), _definitions(analysis, page)
-    changed = {name: v for name, v in _values(analysis, page).items() if v != usual[name]}
+    usual, definitions = _values(sample, task), _definitions(analysis, task)
+    changed = {name: v for name, v in _values(analysis, task).items() if v != usual[name]}
     query = {name: definitions[name].kind.spell(v) for name, v in changed.items() if v is not None}
     if unset := changed.keys() - query.keys():
         query["unset"] = ",".join(sorted(unset))
@@ -33,14 +33,14 @@ def to_query(analysis: Analysis, page: Page) -> dict[str, str] | None:
     return {"sample": analysis.sample} | query | version
 
 
-def from_query(query: Mapping[str, str], page: Page) -> Analysis:
+def from_query(query: Mapping[str, str], task: Task) -> Analysis:
     if not (version := query.get("v", "2")).isdecimal() or len(version) > 4:
         raise manifest.damaged("This link")
     manifest.check_version(int(version), "This link")
     sample = open_sample(query["sample"])
     changes = dict.fromkeys(Names().clean(query.get("unset", ""))) | dict(query)
     return sample.changed(
-        page, **{k: v for k, v in changes.items() if k in _definitions(sample, page)}
+        task, **{k: v for k, v in changes.items() if k in _definitions(sample, task)}
     )
 
 
@@ -59,9 +59,9 @@ def from_address(settings: str, memo: Memo | None = None) -> Stored:
     return recomputed(analysis, parsed, memo or LastResults(), time_limit=True)
 
 
-def _values(analysis: Analysis, page: Page) -> dict[str, object]:
-    return analysis.reading.values() | analysis.settings(page).values()
+def _values(analysis: Analysis, task: Task) -> dict[str, object]:
+    return analysis.reading.values() | analysis.settings(task).values()
 
 
-def _definitions(analysis: Analysis, page: Page) -> dict[str, Setting]:
-    return analysis.reading.definitions() | analysis.settings(page).definitions()
+def _definitions(analysis: Analysis, task: Task) -> dict[str, Setting]:
+    return analysis.reading.definitions() | analysis.settings(task).definitions()

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from core import limits
 from core.analysis.headline import differences, headline
 from core.analysis.memo import LastResults, Memo
-from core.analysis.request import Analysis, Page
-from core.analysis.spelled_out import spelled_out
+from core.analysis.request import Analysis, Task
+from core.analysis.resolved import resolved
 from core.findings import Finding, InputError
 from core.reading.source import Source, check_size
 from core.storage import manifest
@@ -21,22 +21,22 @@ from core.storage.signature import MANIFEST
 
 class Stored(NamedTuple):
     analysis: Analysis
-    page: Page
+    page: Task
     tab: str | None
     findings: tuple[Finding, ...]
     """How the result differs from the one that was saved, if it does."""
 
 
 def to_file(
-    analysis: Analysis, page: Page, memo: Memo, tab: str | None = None, time_limit: bool = True
+    analysis: Analysis, task: Task, memo: Memo, tab: str | None = None, time_limit: bool = True
 ) -> bytes:
     """With `time_limit`, the dashboard's, a long analysis is not run for its headline numbers."""
-    if page != "data" and analysis.new_rows:
-        analysis = replace(analysis, new_rows=()).with_rows(analysis.rows_for(page))
+    if task != "data" and analysis.new_rows:
+        analysis = replace(analysis, new_rows=()).with_rows(analysis.rows_for(task))
     content = io.BytesIO()
-    spelled, plans = spelled_out(analysis, page, memo), plans_of(analysis, memo)
-    numbers = headline(analysis, page, memo, time_limit)
-    members = {MANIFEST: manifest.written(spelled, page, tab, plans, numbers)}
+    spelled, plans = resolved(analysis, task, memo), plans_of(analysis, memo)
+    numbers = headline(analysis, task, memo, time_limit)
+    members = {MANIFEST: manifest.written(spelled, task, tab, plans, numbers)}
     members |= {role: source.data for role, source in manifest.files_of(analysis).items()}
     with zipfile.ZipFile(content, "w") as archive:
         for name, data in members.items():

@@ -17,7 +17,7 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from sqlalchemy.dialects import postgresql, sqlite
 
 from core import limits
-from core.analysis.request import Analysis, Page
+from core.analysis.request import Analysis, Task
 from core.findings import InputError
 from core.reading.source import Source
 from core.storage import manifest
@@ -39,7 +39,7 @@ class Drafts:
         self._owner, self._cipher = owner.hex(), AESGCM(cipher)
         self._file_names: dict[Source, str] = {}
 
-    def save(self, analysis: Analysis, page: Page) -> str:
+    def save(self, analysis: Analysis, task: Task) -> str:
         """The draft's name."""
         files = manifest.files_of(analysis)
         known = self._file_names
@@ -50,7 +50,7 @@ class Drafts:
         content = {
             "files": {role: self._file_names[file] for role, file in files.items()},
             "manifest": manifest.written(
-                analysis, page, None, analysis.plans_in_force, {}
+                analysis, task, None, analysis.plans_in_force, {}
             ).decode(),
         }
         draft = json.dumps(content).encode()

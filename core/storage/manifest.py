@@ -12,7 +12,7 @@ from typing import Annotated, Any, Literal, TypeVar, get_args
 from pydantic import AfterValidator, BaseModel, ConfigDict, JsonValue, TypeAdapter
 
 from core.analysis.new_rows import NewRows, Question
-from core.analysis.request import Analysis, Page, Role
+from core.analysis.request import Analysis, Role, Task
 from core.analysis.samples import open_sample
 from core.findings import InputError
 from core.reading.plan import ReadPlan
@@ -40,7 +40,7 @@ class Manifest(BaseModel):
     version: int
     foldline: str
     """The release that wrote it."""
-    page: Page
+    page: Task
     tab: str | None
     sample: str | None
     files: dict[Role, str]
@@ -63,7 +63,7 @@ def files_of(analysis: Analysis) -> dict[Role, Source]:
 
 def written(
     analysis: Analysis,
-    page: Page,
+    task: Task,
     tab: str | None,
     plans: Mapping[Role, ReadPlan],
     headline: Mapping[str, float],
@@ -74,7 +74,7 @@ def written(
         "format": "foldline",
         "version": VERSION,
         "foldline": version("foldline"),
-        "page": page,
+        "page": task,
         "tab": tab,
         "sample": analysis.sample,
         "files": {role: source.name for role, source in files.items()},
@@ -118,10 +118,10 @@ def analysis_of(manifest: Manifest, files: dict[Role, Source]) -> Analysis:
         regression=_settings(RegressionSettings, manifest.regression),
         classification=_settings(ClassificationSettings, manifest.classification),
     )
-    for page in get_args(Question):
-        unnamed = files.get("predict") if manifest.page in (page, "data") else None
-        typed = tuple(tuple(row.items()) for row in manifest.typed_rows.get(page, ()))
-        analysis = analysis.with_rows(NewRows(page, files.get(page, unnamed), typed))
+    for task in get_args(Question):
+        unnamed = files.get("predict") if manifest.page in (task, "data") else None
+        typed = tuple(tuple(row.items()) for row in manifest.typed_rows.get(task, ()))
+        analysis = analysis.with_rows(NewRows(task, files.get(task, unnamed), typed))
     return replace(analysis, predict=files.get("predict")).with_plans(manifest.plans)
 
 

@@ -11,12 +11,13 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from core.analysis.memo import LastResults
-from core.analysis.request import Analysis, Page
+from core.analysis.request import Analysis
 from core.findings import InputError
 from core.reading.source import Source
 from core.storage import addresses, analysis_file
 from core.storage.links import LinkStore
 from core.ui import internals, service, state
+from core.ui.navigation import Page
 
 RETRY_SECONDS = 20
 _ONE_ENTRY_PER_ACTION = """<script>

@@ -8,11 +8,11 @@ from typing import NoReturn
 import streamlit as st
 
 from core import progress
-from core.analysis.request import Page
 from core.analysis.samples import SAMPLES, open_sample
 from core.findings import InputError, quoted
 from core.storage import manifest
 from core.ui import address, inputs, navigation, share, state, text
+from core.ui.navigation import Page
 
 _STYLE = """
     div:has(> .st-key-script) { display: none; }

@@ -7,7 +7,6 @@ import streamlit as st
 
 from core.analysis.memo import LastResults
 from core.analysis.replacing import replaced
-from core.analysis.request import Page
 from core.analysis.samples import SAMPLES, open_sample
 from core.findings import InputError, quoted
 from core.reading.files import parameters_in
@@ -15,6 +14,7 @@ from core.reading.source import Source
 from core.storage import analysis_file
 from core.storage.signature import is_analysis_file
 from core.ui import address, internals, navigation, state, text
+from core.ui.navigation import Page
 
 
 def uploader(page: Page) -> None:
@@ -48,7 +48,7 @@ def sample_gallery() -> None:
             column.caption(f"{sample.about} {sample.credit}")
 
 
-def companion_uploader(page: Page, role: str, label: str, help: str) -> None:
+def extra_file_uploader(page: Page, role: str, label: str, help: str) -> None:
     """For the test file or the file to predict: the one in use, or a place to drop one."""
     analysis = state.analysis(page)
     source = analysis.test if role == "test" or page == "data" else analysis.rows_for(page).file

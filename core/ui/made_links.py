@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from core.analysis.request import Analysis, Page
+from core.analysis.request import Analysis
 from core.findings import InputError
 from core.storage import analysis_file
 from core.ui import address, state
+from core.ui.navigation import Page
 
 
 class MadeLink(NamedTuple):

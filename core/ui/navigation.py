@@ -1,12 +1,15 @@
 """The three pages."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import streamlit as st
 
 from core import paths
-from core.analysis.request import Page
+from core.analysis.request import Task
+
+Page: TypeAlias = Task
+"""The dashboard has a page for each task."""
 
 ICONS: dict[Page, str] = {
     "data": ":material/table:",

@@ -10,9 +10,10 @@ from core.analysis.class_data import class_data
 from core.analysis.classification import Classification, run_classification, unpinned_search
 from core.analysis.line_data import line_data
 from core.analysis.regression import Regression, run_regression
-from core.analysis.request import Analysis, Page
+from core.analysis.request import Analysis
 from core.discriminant.tuning import Fit
 from core.ui import state
+from core.ui.navigation import Page
 
 
 def regression(predicting: bool = False) -> Regression:
@@ -44,5 +45,5 @@ def require_answer(page: Page) -> None:
 def _asked(page: Page, predicting: bool) -> Analysis:
     analysis = state.analysis(page)
     if predicting:
-        return analysis.for_page(page, state.visit().memo)
+        return analysis.for_task(page, state.visit().memo)
     return replace(analysis, predict=None)

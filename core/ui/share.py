@@ -9,14 +9,15 @@ from urllib.parse import urlsplit
 import streamlit as st
 
 from core import limits
-from core.analysis.request import Analysis, Page
-from core.analysis.spelled_out import concise
+from core.analysis.request import Analysis
+from core.analysis.resolved import concise
 from core.findings import InputError, quoted
 from core.present import reproduce
 from core.present.report import html_report
 from core.storage import addresses, analysis_file, manifest
 from core.ui import address, copyable, made_links, results, state, text, widgets
 from core.ui.made_links import MadeLink
+from core.ui.navigation import Page
 from core.ui.server import LOOPBACK
 
 DELETED = "The link and its copy of the data are deleted."
@@ -122,7 +123,7 @@ def _files(page: Page) -> None:
     st.caption("The data and every setting. Upload it here, or run `foldline open` on it.")
     results.require_answer(page)
     memo = state.visit().memo
-    analysis = state.analysis(page).for_page(page, memo)
+    analysis = state.analysis(page).for_task(page, memo)
     name = f"{_stem(analysis)}_report.html"
     widgets.download("Report", lambda: html_report(analysis, page, memo), name, "text/html")
     st.caption("Charts and tables in one HTML file that works offline.")
@@ -131,7 +132,7 @@ def _files(page: Page) -> None:
 
 def _code(page: Page) -> None:
     memo = state.visit().memo
-    analysis = concise(state.analysis(page).for_page(page, memo), memo)
+    analysis = concise(state.analysis(page).for_task(page, memo), memo)
     st.write("Either of these gives the same numbers, in a folder that holds the files below.")
     copyable.code(reproduce.command(analysis, page, memo), "command", "bash")
     copyable.code(reproduce.snippet(analysis, page), "code", "python")

@@ -11,12 +11,13 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from core.analysis.memo import LastResults
-from core.analysis.request import Analysis, Page
+from core.analysis.request import Analysis
 from core.analysis.samples import open_sample
 from core.findings import Finding, Fix, InputError
 from core.storage.analysis_file import Stored
 from core.storage.drafts import Drafts
 from core.ui import service
+from core.ui.navigation import Page
 
 STAND_INS = {"regression": "heights", "classification": "iris"}
 """What a page shows until the visitor chooses data."""

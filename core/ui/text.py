@@ -8,9 +8,9 @@ from typing import Any
 
 import streamlit as st
 
-from core.analysis.request import Page
 from core.findings import Finding, Fix, InputError, counted
 from core.ui import state
+from core.ui.navigation import Page
 
 MOST_NOTES_IN_VIEW = 2
 _HARMLESS = re.compile(r"(?!.*(?:www\.|--)|\d+[.)] )\w[\w (),./%'-]*", re.IGNORECASE)

@@ -9,13 +9,13 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from core.analysis.request import Page
 from core.present.charts.style import FEW_CLASSES
 from core.present.spreadsheet import csv_file
 from core.settings.base import Setting
 from core.settings.kinds import Choice, Flag, Names, Number, Whole
 from core.settings.reading import ReadSettings
 from core.ui import state
+from core.ui.navigation import Page
 
 T = TypeVar("T")
 Edits = dict[tuple[int, str], Any]

@@ -5,9 +5,9 @@ import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
 
 from core import InputError, regress
-from core.analysis.experiments import check_output, compare_rates
+from core.course.experiments import check_output, compare_rates
+from core.course.output import assignment_output
 from core.present import line_tables, words
-from core.present.assignment import assignment_output
 from tests.data import HEIGHTS, blob_frame, codes, csv
 
 LINE = b"x,y\n1,3\n2,5\n3,7\n4,9\n"

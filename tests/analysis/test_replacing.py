@@ -136,7 +136,7 @@ def test_folds_need_enough_rows_or_groups(rows, folds):
     assert (new.regression.folds, new.classification.folds) == folds
 
 
-def test_companions_go_when_they_lack_a_feature():
+def test_other_files_go_when_they_lack_a_feature():
     shown = replace(
         PLANTS, test=plants(rows=4), new_rows=(NewRows("classification", plants(rows=3)),)
     )

@@ -22,7 +22,7 @@ def typed(analysis, *rows):
 
 
 def predictions(analysis):
-    return run_regression(analysis.for_page("regression")).predictions
+    return run_regression(analysis.for_task("regression")).predictions
 
 
 def reopened(analysis, page):
@@ -58,7 +58,7 @@ def test_typed_numbers_are_exact(case, numbers):
 
 def test_a_row_waits_for_a_feature_that_it_lacks():
     analysis = typed(BASE, {"a": 2.0}, {"a": 1.0, "b": 2.0})
-    assert analysis.for_page("regression").predict.data == b'"a","b"\n"1","2"\n'
+    assert analysis.for_task("regression").predict.data == b'"a","b"\n"1","2"\n'
     assert predictions(analysis).values == pytest.approx([8], abs=0.01)
     assert predictions(analysis.changed("regression", x=["a"])).design.x.tolist() == [[2], [1]]
     assert predictions(analysis.changed("regression", x=["a", "kind"])) is None
@@ -72,8 +72,8 @@ def test_a_typed_category_is_scored():
 def test_one_pages_file_leaves_the_other_page_alone():
     own = typed(BASE, {"a": 2.0}, {"a": 1.0, "b": 2.0})
     both = own.with_rows(NewRows("classification", WRONG))
-    assert both.for_page("regression") == own.for_page("regression")
-    assert both.for_page("classification").predict == WRONG
+    assert both.for_task("regression") == own.for_task("regression")
+    assert both.for_task("classification").predict == WRONG
     assert to_file(both, "regression", afresh) == to_file(own, "regression", afresh)
     assert reopened(both, "regression").new_rows == own.new_rows
     assert reopened(both, "data").new_rows == both.new_rows
@@ -87,8 +87,8 @@ def test_a_draft_keeps_the_rows_of_both_pages():
 
 def test_a_saved_file_to_predict_belongs_to_the_saved_page():
     opened = reopened(replace(BASE, predict=WRONG), "classification")
-    assert opened.predict == opened.for_page("classification").predict == WRONG
-    assert opened.for_page("regression").predict is None
+    assert opened.predict == opened.for_task("classification").predict == WRONG
+    assert opened.for_task("regression").predict is None
 
 
 def test_typing_completing_and_removing_a_row(site, visit):

@@ -93,7 +93,7 @@ def test_linear_equations_reproduce_every_prediction(offset, shape):
 def test_quadratic_equations_reproduce_the_probabilities(shape):
     x, y = blobs(*shape, 3, gap=0.3)
     model = RegularizedLDA(gamma=0.5, alpha=0.6).fit(x, y)
-    found, new = equations(model.model_), blobs(30, shape[1], 3, seed=1)[0]
+    found, new = equations(model.model_, model.means_), blobs(30, shape[1], 3, seed=1)[0]
     scores = found.constants + new @ found.linear.T
     scores += np.einsum("ni,kij,nj->nk", new, found.quadratic, new)
     assert_allclose(softmax(scores, axis=1), model.predict_proba(new), atol=1e-9)

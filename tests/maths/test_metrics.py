@@ -3,7 +3,7 @@ import pytest
 from sklearn import metrics as peer
 from statsmodels.stats.proportion import proportion_confint
 
-from core import metrics
+from core.stats import metrics
 
 
 def test_matrices_agree_with_scikit_learn():

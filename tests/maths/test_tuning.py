@@ -7,9 +7,9 @@ from sklearn.covariance import ledoit_wolf_shrinkage
 from core import RegularizedLDA
 from core.discriminant import screening, tuning
 from core.discriminant.ledoit_wolf import ledoit_wolf_gamma
-from core.discriminant.path import Path
-from core.discriminant.statistics import Labelled
+from core.discriminant.path import TuningResults
 from core.settings.classification import DiscriminantSettings
+from core.stats.moments import Labelled
 from tests.data import blobs
 from tests.maths import direct
 
@@ -66,7 +66,7 @@ def test_the_other_criteria():
         fit = tuning.fit(partition, DiscriminantSettings(criterion=criterion, gamma_steps=3))
         values = fit.path.criterion()[0][0]
         assert values[1] == pytest.approx(value)
-        assert values[fit.path.gammas == fit.model.gamma] == values.min()
+        assert values[fit.path.gammas == fit.classifier.gamma] == values.min()
 
 
 def test_nested_evaluation_repeats_the_tuning_without_the_outer_fold():
@@ -123,7 +123,7 @@ def test_shuffled_labels_score_at_chance():
     ],
 )
 def test_selection_rules(settings, chosen):
-    path = Path.empty(DiscriminantSettings(gamma_steps=5, **settings), 1)
+    path = TuningResults.empty(DiscriminantSettings(gamma_steps=5, **settings), 1)
     path.class_rows[:], path.class_errors[0, 0] = 100, [20, 10, 10, 10, 12]
     assert path.choose(lambda: 0.1) == (0, chosen)
 
@@ -141,7 +141,7 @@ def test_ledoit_wolf_agrees_with_scikit_learn():
     model = RegularizedLDA().fit(x, y)
     residuals = x - model.means_[y]
     shrinkage = ledoit_wolf_shrinkage(residuals / residuals.std(axis=0), assume_centered=True)
-    assert ledoit_wolf_gamma(model.model_.training) == pytest.approx(1 - shrinkage)
+    assert ledoit_wolf_gamma(model._training) == pytest.approx(1 - shrinkage)
 
 
 def test_tuning_alpha_finds_curved_boundaries():
@@ -188,7 +188,7 @@ def test_screening_rows_changes_no_count(settings, gap, oddity, monkeypatch):
 def test_screening_many_classes_gives_ties_to_the_earlier_one(monkeypatch):
     x, y = blobs(600, 8, 30, gap=0.7)
     x[y == 1] = x[y == 0]
-    training = tuning.fit(split(x, y), DiscriminantSettings(gamma=1)).model.training
+    training = tuning.fit(split(x, y), DiscriminantSettings(gamma=1)).training
     gammas = np.linspace(1, 0, 101)
     ((_, scorer),) = training.scores(0, gammas)
     scorer.spectrum.means[1], scorer.constants[1] = scorer.spectrum.means[0], scorer.constants[0]

@@ -10,8 +10,8 @@ import pytest
 from core import classify, regress
 from core.analysis.memo import afresh
 from core.analysis.request import Analysis
+from core.analysis.resolved import concise, resolved
 from core.analysis.samples import open_sample
-from core.analysis.spelled_out import concise, spelled_out
 from core.cli.results import Outputs, answer
 from core.present import as_json, class_tables, line_tables, reproduce
 from core.present.spreadsheet import csv_file
@@ -43,7 +43,7 @@ def test_the_command_and_the_snippet_give_the_same_numbers(page, analysis, foldl
     expected = json.loads(answer(analysis, page, afresh, Outputs(as_json=True))[0])
     for role, name in reproduce.file_names(analysis, page).items():
         (tmp_path / name).write_bytes(analysis.files[role].data)
-    shared = concise(spelled_out(analysis, page, afresh), afresh)
+    shared = concise(resolved(analysis, page, afresh), afresh)
 
     program, *arguments = shlex.split(reproduce.command(shared, page))
     assert program == "foldline"

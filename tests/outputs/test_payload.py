@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from core import InputError
 from core.analysis.memo import afresh
-from core.analysis.spelled_out import spelled_out
+from core.analysis.resolved import resolved
 from core.cli.results import Outputs, answer
 from core.reading.source import Source
 from core.storage import addresses, analysis_file
@@ -43,7 +43,7 @@ def edited(change, saved=SAVED):
 @pytest.mark.parametrize(("page", "analysis"), ANALYSES)
 def test_a_file_reopens_with_the_same_settings_numbers_and_findings(page, analysis):
     opened = analysis_file.from_file(Source("a", analysis_file.to_file(analysis, page, afresh)))
-    assert replace(opened.analysis.for_page(page), plans=()) == spelled_out(analysis, page, afresh)
+    assert replace(opened.analysis.for_task(page), plans=()) == resolved(analysis, page, afresh)
     assert opened[1:] == (page, None, ())
     assert result_of(*opened) == result_of(analysis, page)
 

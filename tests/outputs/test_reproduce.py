@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from core.analysis.memo import afresh
 from core.analysis.request import Analysis, open_files
+from core.analysis.resolved import concise
 from core.analysis.samples import open_sample
-from core.analysis.spelled_out import concise
 from core.present import as_json, reproduce
 from core.reading.source import Source
 from core.settings.reading import ReadSettings

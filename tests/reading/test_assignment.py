@@ -1,7 +1,7 @@
 import pytest
 
 from core import InputError, regress
-from core.present.assignment import parameter_file
+from core.course.output import parameter_file
 from tests.data import codes
 
 DATA = b"-----\nData samples\n-----\n1 3\n2\t5\n\n3   7.5\n4 9\n"

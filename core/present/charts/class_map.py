@@ -24,7 +24,7 @@ def class_map(result: Classification, projection: Projection) -> go.Figure:
     data, count = result.data, len(result.classes)
     flat, random = len(projection.shares) == 1, np.random.default_rng(0)
     traces, every_place = [], []
-    for k, (name, rows) in enumerate(zip(result.classes, result.model.class_rows, strict=True)):
+    for k, (name, rows) in enumerate(zip(result.classes, result.training.class_rows, strict=True)):
         if len(rows) > MOST_POINTS // count:
             rows = random.choice(rows, MOST_POINTS // count, replace=False)
         places = projection.of(data.design.x[rows])

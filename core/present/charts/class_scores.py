@@ -6,7 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from core.analysis.evaluation import Evaluation
-from core.discriminant.path import Path
+from core.discriminant.path import TuningResults
 from core.present.charts import style
 from core.present.charts.style import BLUE, GREY, ORANGE, VERMILION, chart, curve, dots, literal
 
@@ -20,9 +20,9 @@ MOST_LABELLED_CLASSES = 30
 
 def confusion_heat_map(evaluation: Evaluation, percentages: bool = False) -> go.Figure:
     """Right answers in blue down the diagonal, and mistakes in orange."""
-    counts, size = evaluation.confusion, len(evaluation.truth.classes)
+    counts, size = evaluation.confusion, len(evaluation.scored.classes)
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-    names = [literal(name, 18) for name in evaluation.truth.classes]
+    names = [literal(name, 18) for name in evaluation.scored.classes]
     stops = [(0, VERMILION, 0.75), (0.49, VERMILION, 0.03), (0.5, GREY, 0.08), (1, BLUE, 0.65)]
     heat = {
         "type": "heatmap",
@@ -70,7 +70,9 @@ def confusion_heat_map(evaluation: Evaluation, percentages: bool = False) -> go.
     )
 
 
-def gamma_path(path: Path, alpha: float, chosen: float, pinned: float | None = None) -> go.Figure:
+def gamma_path(
+    path: TuningResults, alpha: float, chosen: float, pinned: float | None = None
+) -> go.Figure:
     place = path.place_of(alpha)
     gammas, (values, errors) = path.gammas[place[1]], (part[place] for part in path.criterion())
     low, high = np.maximum(values - errors, 0), values + errors
@@ -105,7 +107,7 @@ def gamma_path(path: Path, alpha: float, chosen: float, pinned: float | None = N
     )
 
 
-def alpha_by_gamma(path: Path, alpha: float, gamma: float) -> go.Figure:
+def alpha_by_gamma(path: TuningResults, alpha: float, gamma: float) -> go.Figure:
     heat = {
         "type": "heatmap",
         "x": path.gammas,

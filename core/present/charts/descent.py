@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from core.analysis.experiments import RateTrial
 from core.analysis.regression import Regression
 from core.arrays import Floats, Ints
+from core.course.experiments import RateTrial
 from core.present.charts import style
 from core.present.charts.line_fit import MOST_FOLDS, POINT
 from core.present.charts.style import BLUE, GREEN, GREY, ORANGE, chart, curve, dots, literal

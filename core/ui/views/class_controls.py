@@ -5,8 +5,8 @@ import streamlit as st
 from core.analysis.class_data import choose_roles, class_data
 from core.analysis.replacing import relabelled
 from core.findings import InputError
-from core.folds import DEFAULT_FOLDS
 from core.settings.classification import PRESETS, ClassColumns
+from core.stats.folds import DEFAULT_FOLDS
 from core.ui import inputs, state
 from core.ui.widgets import Controls
 
@@ -27,7 +27,7 @@ def sidebar() -> None:
             _model(control)
         with st.expander("Test file and seed", expanded=control.analysis.test is not None):
             help_text = "Score on these rows, not by folds. Columns are matched by name."
-            inputs.companion_uploader("classification", "test", "Test file", help_text)
+            inputs.extra_file_uploader("classification", "test", "Test file", help_text)
             control("seed")
 
 

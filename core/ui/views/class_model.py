@@ -12,7 +12,7 @@ MOST_COVARIANCE_FEATURES = 60
 
 
 def projection(result: Classification) -> None:
-    axes = Projection(result.model)
+    axes = Projection(result.classifier)
     if not axes.shares.any():
         st.info("The classes have the same means, so there is no direction to look along.")
         return
@@ -25,7 +25,7 @@ def projection(result: Classification) -> None:
 
 
 def features(result: Classification) -> None:
-    ranked = class_tables.separating_features(result, Projection(result.model))
+    ranked = class_tables.separating_features(result, Projection(result.classifier))
     st.caption(
         "How far one standard deviation of each feature moves a row along the map's axes. "
         "Correlated features share their weight, so the table also shows what each does alone."
@@ -64,7 +64,7 @@ def _covariances(result: Classification) -> None:
     for title, matrix in zip(("Before regularisation", "After regularisation"), pair, strict=True):
         st.markdown(f"**{title}**")
         widgets.table(matrix, title)
-    if len(result.data.design.names) > MOST_COVARIANCE_FEATURES:
+    if len(result.data.design.recipe.names) > MOST_COVARIANCE_FEATURES:
         st.caption(
             f"The first {MOST_COVARIANCE_FEATURES} features. Python gives the whole matrices."
         )

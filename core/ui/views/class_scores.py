@@ -31,7 +31,7 @@ def answer(result: Classification) -> None:
 
 
 def confusion(result: Classification) -> None:
-    evaluation, classes = result.evaluation, result.evaluation.truth.classes
+    evaluation, classes = result.evaluation, result.evaluation.scored.classes
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(
             "The diagonal is right, and the rest are mistakes. Click a cell to list its rows."
@@ -68,7 +68,7 @@ def confusion(result: Classification) -> None:
 
 def gamma(result: Classification) -> None:
     search, pinned = results.gamma_search(), result.settings.gamma
-    path, model = search.path, search.model
+    path, model = search.path, search.classifier
     assert path is not None
     st.caption(
         "Lower is better. With few rows per feature, correlations are poorly known, and a γ below "

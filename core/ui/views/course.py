@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from core.analysis.experiments import check_output, compare_rates
 from core.analysis.regression import Regression
+from core.course.experiments import check_output, compare_rates
+from core.course.output import assignment_output, parameter_file
 from core.findings import InputError
 from core.present import line_tables
-from core.present.assignment import assignment_output, parameter_file
 from core.present.charts import descent as charts
 from core.ui import state, text, widgets
 

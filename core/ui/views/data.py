@@ -3,11 +3,11 @@
 import streamlit as st
 
 from core.analysis.inspection import inspect_table
-from core.analysis.request import Page
 from core.preparing.roles import default_label
 from core.present import plan_words, words
 from core.reading.table import Table
 from core.ui import inputs, navigation, state, text
+from core.ui.navigation import Page
 
 
 def welcome() -> None:

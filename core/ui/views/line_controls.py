@@ -6,8 +6,8 @@ import streamlit as st
 
 from core.analysis.line_data import choose_columns, line_data
 from core.findings import InputError
-from core.folds import DEFAULT_FOLDS
 from core.settings.regression import LineColumns
+from core.stats.folds import DEFAULT_FOLDS
 from core.ui import state
 from core.ui.widgets import Controls
 

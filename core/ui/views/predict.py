@@ -9,12 +9,14 @@ import pandas as pd
 import streamlit as st
 
 from core.analysis.classification import Classification
-from core.analysis.design import Design, Feature
 from core.analysis.new_rows import Question
 from core.analysis.regression import Regression
 from core.analysis.typed_rows import values_of
 from core.findings import counted, named
+from core.preparing.design import Design
+from core.preparing.recipe import Feature
 from core.present import class_tables, line_tables
+from core.reading.table import Table
 from core.ui import inputs, results, state, text, widgets
 
 MOST_TYPED_FEATURES = 60
@@ -26,8 +28,8 @@ def values(result: Regression) -> None:
     _new_rows("regression", result.line.data.design)
     if new := results.regression(predicting=True).predictions:
         text.findings(new.findings, "regression", "prediction")
-        answers = line_tables.predictions(result, new)
-        answers = _as_typed("regression", result.line.data.design, new.design, answers, first=1)
+        answers = line_tables.predictions(new)
+        answers = _as_typed("regression", result.line.data.design, new.table, answers, first=1)
         widgets.table(answers, "Predictions")
         st.caption(
             "The intervals are those of least squares: for single new rows, and for their mean."
@@ -40,17 +42,17 @@ def classes(result: Classification) -> None:
         text.findings(new.findings, "classification", "prediction")
         chance = st.column_config.NumberColumn(format="%.3f")
         formats = {f"P({name})": chance for name in result.classes}
-        answers = class_tables.predictions(result, new)
-        first = len(answers.columns) - len(new.design.table.columns)
-        answers = _as_typed("classification", result.data.design, new.design, answers, first)
+        answers = class_tables.predictions(new)
+        first = len(answers.columns) - len(new.table.columns)
+        answers = _as_typed("classification", result.data.design, new.table, answers, first)
         widgets.table(answers, "Predictions", **formats)
 
 
 def _new_rows(page: Question, design: Design) -> None:
     help_text = "Columns are matched by name, in any order. Extra columns are carried along."
-    inputs.companion_uploader(page, "predict", "New rows", help_text)
+    inputs.extra_file_uploader(page, "predict", "New rows", help_text)
     rows = state.analysis(page).rows_for(page)
-    if rows.file is None and len(design.features) <= MOST_TYPED_FEATURES:
+    if rows.file is None and len(design.recipe.features) <= MOST_TYPED_FEATURES:
         _form(page, design)
         if rows.typed:
             _editor(page, design)
@@ -61,11 +63,11 @@ def _new_rows(page: Question, design: Design) -> None:
 
 def _form(page: Question, design: Design) -> None:
     with (
-        st.expander("Type a row", expanded=len(design.features) <= 16),
+        st.expander("Type a row", expanded=len(design.recipe.features) <= 16),
         st.form(f"{page}-row", clear_on_submit=True, border=False),
     ):
         with st.container(horizontal=True):
-            row = {feature.name: _ask(design, feature) for feature in design.features}
+            row = {feature.name: _ask(design, feature) for feature in design.recipe.features}
         if st.form_submit_button("Predict", type="primary"):
             if all(value is None for value in row.values()):
                 st.info("Type a value in each box first.")
@@ -87,7 +89,7 @@ def _editor(page: Question, design: Design) -> None:
     """Its columns go by position, so that no name of the user's can clash with Remove."""
     rows, formats = _usable(page, design), {}
     frame = pd.DataFrame({"Remove": [False] * len(rows)})
-    for place, feature in enumerate(design.features):
+    for place, feature in enumerate(design.recipe.features):
         cells, heading = [row.get(feature.name) for row in rows], _heading(design, feature)
         frame[str(place)] = pd.Series(cells, dtype=object if feature.levels else float)
         formats[str(place)] = (
@@ -98,8 +100,8 @@ def _editor(page: Question, design: Design) -> None:
     st.caption("Your rows. Double-click a cell to change it.")
     write = partial(_edit, page, design)
     widgets.editor(frame, f"typed rows for {page}", write, list(frame.columns), **formats)
-    if waiting := sum(len(row) < len(design.features) for row in rows):
-        lacking = [f.name for f in design.features if any(f.name not in row for row in rows)]
+    if waiting := sum(len(row) < len(design.recipe.features) for row in rows):
+        lacking = [f.name for f in design.recipe.features if any(f.name not in row for row in rows)]
         message = f"Not predicted yet: {counted(waiting, 'row')} with no value in {named(lacking)}."
         st.info(text.safe(f"{message} Fill in the empty cells above."))
 
@@ -110,19 +112,19 @@ def _edit(page: Question, design: Design, edits: widgets.Edits) -> None:
         if column == "Remove":
             rows.pop(row, None)
         elif row in rows:
-            rows[row][design.features[int(column)].name] = value
+            rows[row][design.recipe.features[int(column)].name] = value
     _keep(page, rows.values())
 
 
 def _as_typed(
-    page: Question, design: Design, new: Design, answers: pd.DataFrame, first: int
+    page: Question, design: Design, new: Table, answers: pd.DataFrame, first: int
 ) -> pd.DataFrame:
     """With numbers as typed, not as written to a file. The rows' own columns start at `first`."""
     if state.analysis(page).rows_for(page).file is None:
-        rows = [row for row in _usable(page, design) if len(row) == len(design.features)]
-        for name in (feature.name for feature in design.features if not feature.levels):
+        rows = [row for row in _usable(page, design) if len(row) == len(design.recipe.features)]
+        for name in (feature.name for feature in design.recipe.features if not feature.levels):
             typed = [repr(row[name]).removesuffix(".0") for row in rows]
-            unit, place = design.table.column(name).unit, first + new.table.column(name).place
+            unit, place = design.table.column(name).unit, first + new.column(name).place
             answers[answers.columns[place]] = [f"{number} {unit}".strip() for number in typed]
     return answers
 
@@ -137,7 +139,9 @@ def _typed(page: Question) -> list[dict[str, Any]]:
 
 
 def _usable(page: Question, design: Design) -> list[dict[str, float | str]]:
-    return [values_of(row, design.features) for row in state.analysis(page).rows_for(page).typed]
+    return [
+        values_of(row, design.recipe.features) for row in state.analysis(page).rows_for(page).typed
+    ]
 
 
 def _keep(page: Question, rows: Iterable[Mapping[str, Any]]) -> None:

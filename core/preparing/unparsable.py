@@ -11,6 +11,8 @@ from core.reading.table import Column, Table
 from core.settings.lines import ranges_of
 from core.settings.reading import CellSettings
 
+LeaveOut = Callable[[Column], Fix]
+
 _LETTERED_NUMBER = re.compile(r"\d+[-_]?[^\W\d_]")
 _LIMIT = re.compile(rf"{CENSORED}\W*\d")
 _MOST_LINES = 20
@@ -28,14 +30,12 @@ def as_text(column: Column) -> Fix:
     return Fix("Read the column as text", {"column_kinds": ((column.name, "text"),)})
 
 
-def with_strays(columns: Iterable[Column], cells: CellSettings) -> list[Column]:
+def refused(columns: Iterable[Column], cells: CellSettings) -> list[Column]:
     """The columns of numbers that these settings refuse."""
     return [c for c in columns if cells.bad_cells == "error" and c.unparsable.any()]
 
 
-def stray_error(
-    table: Table, column: Column, leave_out: Callable[[Column], Fix] = as_text
-) -> InputError:
+def unparsable_error(table: Table, column: Column, leave_out: LeaveOut = as_text) -> InputError:
     """For the data file, whose lines and columns the settings can name."""
     if (row := _first_censored(column)) is not None:
         return _censored_error(table, column, row, as_text(column))
@@ -46,7 +46,7 @@ def stray_error(
         return InputError(_not_a_number(table, column), remedy, fix)
     lines = table.lines[column.unparsable]
     if len(lines) > _MOST_LINES:
-        return companion_stray_error(table, column)
+        return new_rows_error(table, column)
     those = "that line" if len(lines) == 1 else "those lines"
     return InputError(
         _not_a_number(table, column),
@@ -56,7 +56,7 @@ def stray_error(
     )
 
 
-def companion_stray_error(table: Table, column: Column) -> InputError:
+def new_rows_error(table: Table, column: Column) -> InputError:
     """With only the fixes that also reach a test file or a file to predict."""
     if (row := _first_censored(column)) is not None:
         return _censored_error(table, column, row)
@@ -86,20 +86,20 @@ def _cell(table: Table, column: Column, row: int) -> str:
     )
 
 
-def _strays(column: Column) -> dict[int, str]:
+def _unparsable(column: Column) -> dict[int, str]:
     """The first thousand, by row."""
     return {row: column.cell(row) for row in np.flatnonzero(column.unparsable)[:1000].tolist()}
 
 
 def _first_censored(column: Column) -> int | None:
-    return next((row for row, c in _strays(column).items() if _LIMIT.match(c)), None)
+    return next((row for row, c in _unparsable(column).items() if _LIMIT.match(c)), None)
 
 
 def _holds_identifiers(column: Column) -> bool:
-    """Whether it numbers things off, once each or in order, and its strays are like 136A."""
+    """Whether it numbers things off, once each or in order, and its other cells are like 136A."""
     numbers = column.numbers[~np.isnan(column.numbers)]
     if (numbers % 1 != 0).any() or not all(
-        map(_LETTERED_NUMBER.fullmatch, _strays(column).values())
+        map(_LETTERED_NUMBER.fullmatch, _unparsable(column).values())
     ):
         return False
     distinct = np.unique(numbers)

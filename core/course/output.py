@@ -1,7 +1,7 @@
 """The assignment's own formats: its output, and its parameter file."""
 
-from core.analysis.experiments import output_rows
 from core.analysis.regression import Regression
+from core.course.experiments import output_rows
 from core.settings.regression import PARAMETER_KEYS, RegressionSettings
 
 

@@ -22,7 +22,7 @@ class Labelled:
 
 
 @dataclass(frozen=True, eq=False)
-class Statistics:
+class Moments:
     """Exactly one of `scatter` and `residuals` is set: the latter when p > N, to stay small."""
 
     counts: Ints  # (K,)
@@ -49,7 +49,7 @@ class Statistics:
         assert self.residuals is not None
         return self.residuals.T @ self.residuals
 
-    def __add__(self, other: "Statistics") -> "Statistics":
+    def __add__(self, other: "Moments") -> "Moments":
         """Chan's update, class by class. Nothing is subtracted, so no digits are lost."""
         counts = self.counts + other.counts
         share = other.counts / np.maximum(counts, 1)
@@ -57,19 +57,19 @@ class Statistics:
         between = gaps * np.sqrt(self.counts * share)[:, None]
         scatter = self.full_scatter() + other.full_scatter()
         scatter += between.T @ between
-        return Statistics(counts, self.means + gaps * share[:, None], scatter, None)
+        return Moments(counts, self.means + gaps * share[:, None], scatter, None)
 
 
-def summarise(data: Labelled, rows: Ints) -> Statistics:
+def summarise(data: Labelled, rows: Ints) -> Moments:
     width = data.x.shape[1]
     if len(rows) < width:
         return _summarise_block(data, rows)
     parts = blocks(len(rows), width, at_least=4 * width + 16 * data.class_count)
     total = reduce(add, (_summarise_block(data, rows[part]) for part in parts))
-    return Statistics(total.counts, total.means, total.full_scatter(), None)
+    return Moments(total.counts, total.means, total.full_scatter(), None)
 
 
-def _summarise_block(data: Labelled, rows: Ints) -> Statistics:
+def _summarise_block(data: Labelled, rows: Ints) -> Moments:
     classes, residuals = data.classes[rows], data.x.take(rows, axis=0)
     counts = np.bincount(classes, minlength=data.class_count)
     # Measuring from a member of each class leaves exact zeros where a column is constant.
@@ -81,7 +81,7 @@ def _summarise_block(data: Labelled, rows: Ints) -> Statistics:
     membership[classes, np.arange(len(rows))] = 1.0
     offsets = membership @ residuals / np.maximum(counts, 1)[:, None]
     _subtract_by_class(residuals, offsets, classes)
-    return Statistics(counts, anchors + offsets, None, residuals)
+    return Moments(counts, anchors + offsets, None, residuals)
 
 
 def _subtract_by_class(values: Floats, amounts: Floats, classes: Ints) -> None:
@@ -96,17 +96,17 @@ class Partition:
         self.data = data
         self.folds = folds
         self._wide = sum(map(len, folds)) < data.x.shape[1]
-        self._kept: dict[int, Statistics] = {}
+        self._kept: dict[int, Moments] = {}
 
     def rows_without(self, *left_out: int) -> Ints:
         return np.concatenate([rows for i, rows in enumerate(self.folds) if i not in left_out])
 
-    def whole(self) -> Statistics:
+    def whole(self) -> Moments:
         if self._wide:
             return summarise(self.data, self.rows_without())
         return self._merged(range(len(self.folds)))
 
-    def each_without(self, also: int | None = None) -> Iterator[tuple[int, Statistics]]:
+    def each_without(self, also: int | None = None) -> Iterator[tuple[int, Moments]]:
         """For each fold, the statistics of the others.
 
         Given `also`, that fold is always left out too, and only the folds after it are visited.
@@ -118,7 +118,7 @@ class Partition:
             return ((i, summarise(self.data, self.rows_without(i, *left_out))) for i in visited)
         return self._halve(visited, self._merged(range(also)) if also else None)
 
-    def _halve(self, folds: range, outside: Statistics | None) -> Iterator[tuple[int, Statistics]]:
+    def _halve(self, folds: range, outside: Moments | None) -> Iterator[tuple[int, Moments]]:
         """Each half is outside the other, so k folds need about 2k merges and log k memory."""
         if len(folds) == 1 and outside is not None:
             yield folds[0], outside
@@ -128,7 +128,7 @@ class Partition:
                 added = self._merged(other)
                 yield from self._halve(half, added if outside is None else outside + added)
 
-    def _merged(self, folds: range) -> Statistics:
+    def _merged(self, folds: range) -> Moments:
         if len(self.folds) > FEW_FOLDS:
             return summarise(self.data, np.concatenate(self.folds[folds.start : folds.stop]))
         for fold in folds:

@@ -8,17 +8,17 @@ import numpy as np
 from core.analysis.class_data import choose_roles, class_data
 from core.analysis.line_data import choose_columns, line_data
 from core.analysis.memo import Memo
-from core.analysis.request import Analysis, Page
+from core.analysis.request import Analysis, Task
 from core.findings import InputError
-from core.folds import fold_count
+from core.stats.folds import fold_count
 
 
-def spelled_out(analysis: Analysis, page: Page, memo: Memo) -> Analysis:
+def resolved(analysis: Analysis, task: Task, memo: Memo) -> Analysis:
     """With its columns and folds written down, so that no later release guesses otherwise."""
     table = analysis.table(memo)
     with suppress(InputError):  # a question that the table cannot answer has nothing to pin
-        if page != "data":
-            analysis = analysis.changed(page, folds=_folds(analysis, page, memo))
+        if task != "data":
+            analysis = analysis.changed(task, folds=_folds(analysis, task, memo))
     with suppress(InputError):
         x, y = choose_columns(table, analysis.regression)
         analysis = analysis.changed("regression", x=[column.name for column in x], y=y.name)
@@ -42,8 +42,8 @@ def concise(analysis: Analysis, memo: Memo) -> Analysis:
     return analysis
 
 
-def _folds(analysis: Analysis, page: Page, memo: Memo) -> int:
-    if page == "regression":
+def _folds(analysis: Analysis, task: Task, memo: Memo) -> int:
+    if task == "regression":
         return fold_count(analysis.regression.folds, len(line_data(analysis, memo).y))
     data = class_data(analysis, memo).labelled
     units = data.classes if data.groups is None else np.unique(data.groups)

@@ -1,0 +1,1 @@
+"""The university assignment: its output, the comparison of learning rates, and marking."""

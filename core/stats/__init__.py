@@ -1,0 +1,1 @@
+"""Statistics that serve both analyses: mergeable moments, folds and metrics."""
