@@ -73,8 +73,8 @@ def _pairwise_losses(
     head_starts = constants[own] - constants[rivals]
     lost = (leads > head_starts) | ((leads == head_starts) & (rivals < own)[:, None])
     firsts = np.flatnonzero(np.diff(rows, prepend=-1))
-    to_any = np.bitwise_or.reduceat(np.packbits(lost, axis=1), firsts)  # eight γ at a time
-    return np.unpackbits(to_any, axis=1, count=lost.shape[1]).view(np.bool_)
+    to_any: Bools = np.logical_or.reduceat(lost, firsts)
+    return to_any
 
 
 def _take_own(scores: Floats, classes: Ints) -> Floats:

@@ -90,7 +90,9 @@ def decompose(moments: Moments, target: str) -> Spectrum:
 def _eigenpairs(moments: Moments, scale: Floats, spare: int) -> tuple[Floats, Floats]:
     """The non-zero eigenvalues of the scaled Σ, and their eigenvectors as rows.
 
-    `spare` rows follow, so that directions can be added without copying the rest.
+    `spare` rows follow, so that directions can be added without copying the rest. With
+    p > N the rest is as large as the data: at 100 × 20,000, `decompose` peaks at 1.2 times the
+    data's size, and with the copy at 2.1.
     """
     scale, residuals = scale / np.sqrt(moments.degrees_of_freedom), moments.residuals
     if residuals is None:

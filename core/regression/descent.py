@@ -58,7 +58,8 @@ def _arithmetic(
 ) -> tuple[Any, Callable[[Any], Any], Callable[[Any], float]]:
     """The start point, the gradient and the norm, in the number type that steps fastest.
 
-    With one predictor that is the complex number a + bi, which is ten times as fast as an array.
+    With one predictor that is the complex number a + bi, with which a long fit is six times as
+    fast as with an array: 10 ms against 66 for 10,000 steps in three folds.
     """
     if len(start) > 2:
         return start, lambda point: hessian.dot(point) - products, lambda g: math.hypot(*g.tolist())

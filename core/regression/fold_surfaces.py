@@ -1,45 +1,68 @@
-"""The surface of all rows but one fold, from the whole's cross-products less the fold's."""
+"""The surface of all rows but one fold, from the merged moments of the other folds."""
+
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from operator import add
 
 import numpy as np
 
-from core.arrays import Floats, Ints
-from core.regression.least_squares import factorise
+from core.arrays import Floats, Ints, blocks
+from core.regression.inference import LeastSquares
+from core.regression.least_squares import cholesky_if_safe, factorise, side_by_side
 from core.regression.surface import Surface, predict
-
-SAFE_PIVOT = 1e-9
-"""Below this share of a predictor's whole scatter, the subtraction has too few digits left."""
+from core.stats.moments import FoldMoments, Moments
 
 
-class Remainders:
-    """Works on the whole fit's residuals, not on y, so that each fold solves for a small change."""
+class Whitening:
+    """Coordinates in which a fit's predictors have the identity as scatter, and y is its residual.
 
-    def __init__(self, x: Floats, y: Floats, whole: Surface) -> None:
-        self._x, self._y, self._whole = x, y, whole
-        self._spread = np.diag(whole.scatter)
-        self._jitter = np.diag(self._spread * SAFE_PIVOT / 1000)
+    Cross-products lose no digits here, however collinear the predictors or close the fit.
+    """
 
-    def without(self, fold: Ints, x: Floats, y: Floats) -> Surface:
-        """The surface without the rows `fold`, whose values are `x` and `y`."""
-        whole, size = self._whole, len(y)
-        rows = whole.rows - size
-        centred, residuals = x - whole.mean_x, y - predict(whole.minimum, x)
-        # Over all rows, the centred predictors, the residuals and their products each sum to zero.
-        moved, level = np.ones(size) @ centred / -rows, residuals.sum() / -rows
-        scatter = whole.scatter - centred.T @ centred - rows * moved[:, None] * moved
-        pull = -(residuals @ centred) - rows * level * moved
-        sse = whole.lowest_sse - residuals @ residuals - rows * level**2
-        if not self._well_determined(scatter):
-            return factorise(np.delete(self._x, fold, axis=0), np.delete(self._y, fold)).surface
+    def __init__(self, fit: LeastSquares) -> None:
+        self._fit = fit
+        self._origin = np.append(
+            fit.surface.mean_x, predict(fit.surface.minimum, fit.surface.mean_x)
+        )
+        self._axes = np.eye(len(self._origin))
+        self._axes[:-1, :-1], self._axes[-1, :-1] = fit.whitener.T, -fit.slopes
 
-        mean_x, change = whole.mean_x + moved, np.linalg.solve(scatter, pull)
-        minimum = whole.minimum.copy()
-        minimum[:-1] += change
-        minimum[-1] += level - change @ mean_x
-        return Surface(rows, mean_x, scatter, minimum, max(float(sse - change @ pull), 0.0))
+    def moments(self, x: Floats, y: Floats) -> Moments:
+        """The moments of a batch of rows. Those of several batches add up."""
+        return Moments.of((self._axes @ side_by_side(x, y, self._origin).T).T)
 
-    def _well_determined(self, scatter: Floats) -> bool:
-        try:
-            pivots = np.linalg.cholesky(scatter + self._jitter).diagonal() ** 2
-        except np.linalg.LinAlgError:
-            return False
-        return bool((pivots > SAFE_PIVOT * self._spread).all())
+    def surface(self, moments: Moments) -> Surface | None:
+        """In the data's own units. None if these rows barely vary in some direction."""
+        whole, root = self._fit.surface, self._fit.root
+        products, mean = moments.full_scatter(), moments.means[0]
+        scatter, pull = products[:-1, :-1], products[:-1, -1]
+        triangle = cholesky_if_safe(scatter, 1.0)
+        if triangle is None:
+            return None
+        tilt = np.linalg.solve(scatter, pull)
+        mean_x, change = whole.mean_x + mean[:-1] @ root, self._fit.whitener @ tilt
+        minimum = whole.minimum + np.append(change, mean[-1] - change @ mean_x)
+        sse = max(float(products[-1, -1] - tilt @ pull), 0.0)
+        own_root = triangle @ root
+        return Surface(int(moments.counts[0]), mean_x, own_root.T @ own_root, minimum, sse)
+
+
+def surfaces_without(
+    folds: Sequence[Ints], x: Floats, y: Floats, whole: LeastSquares
+) -> Iterator[Surface]:
+    """For each fold in turn, the surface of the other rows.
+
+    A fold that holds nearly all the spread in some direction, such as a rare level, is refitted
+    from the rows. There can be about one such fold per predictor, however many folds there are.
+    """
+    whitening, width = Whitening(whole), len(whole.surface.minimum)
+
+    def summarise(rows: Ints) -> Moments:
+        batches = (rows[part] for part in blocks(len(rows), 4 * width, at_least=4 * width))
+        return reduce(add, (whitening.moments(x.take(b, axis=0), y.take(b)) for b in batches))
+
+    for fold, moments in FoldMoments(summarise, folds).each_without():
+        yield (
+            whitening.surface(moments)
+            or factorise(np.delete(x, folds[fold], axis=0), np.delete(y, folds[fold])).surface
+        )

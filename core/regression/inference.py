@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from core.arrays import Floats, blocks
-from core.regression.surface import Surface, predict
+from core.regression.surface import Surface, describe, predict
 
 CONFIDENCE = 0.95
 
@@ -18,6 +18,10 @@ class LeastSquares:
 
     surface: Surface
     root: Floats  # upper triangular; rootᵀ·root is the predictors' scatter
+
+    def __repr__(self) -> str:
+        line = describe(self.surface.minimum)
+        return f"LeastSquares({line}, r2={self.r2:.4g}, rows={self.surface.rows})"
 
     @property
     def slopes(self) -> Floats:
@@ -44,7 +48,7 @@ class LeastSquares:
     @cached_property
     def std_errors(self) -> Floats:
         at_origin = self.leverage(np.zeros((1, len(self.slopes))))
-        return self.residual_sd * np.sqrt(np.append((self._whitener**2).sum(axis=1), at_origin))
+        return self.residual_sd * np.sqrt(np.append((self.whitener**2).sum(axis=1), at_origin))
 
     @property
     def t_values(self) -> Floats:
@@ -73,7 +77,7 @@ class LeastSquares:
     def leverage(self, x: Floats) -> Floats:
         leverage = np.empty(len(x))
         for block in blocks(*x.shape):
-            whitened = (x[block] - self.surface.mean_x).dot(self._whitener)
+            whitened = (x[block] - self.surface.mean_x).dot(self.whitener)
             leverage[block] = np.einsum("ij,ij->i", whitened, whitened) + 1 / self.surface.rows
         return leverage
 
@@ -87,7 +91,8 @@ class LeastSquares:
         return Diagnostics(fitted, y - fitted, studentised, leverage, cooks_distance)
 
     @cached_property
-    def _whitener(self) -> Floats:
+    def whitener(self) -> Floats:
+        """The inverse of `root`: centred predictors times this have the identity as scatter."""
         return np.asarray(np.linalg.solve(self.root, np.eye(len(self.root))), dtype=np.float64)
 
     @property

@@ -1,14 +1,16 @@
-"""Least squares from the triangular factor R of the data, one block of rows at a time."""
+"""Least squares from the triangular factor R of the data: from moments, or by QR of the rows."""
 
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from functools import reduce
+from operator import add
 
 import numpy as np
 
 from core.arrays import EPSILON, Bools, Floats, blocks
 from core.regression.surface import Surface
+from core.stats.moments import Moments
 
 DEPENDENT = 1e-7
 """A predictor is a combination of earlier ones if they leave less than this share of its spread."""
@@ -25,8 +27,52 @@ class Factorisation:
 
 
 def factorise(x: Floats, y: Floats) -> Factorisation:
-    rows, predictors = x.shape
-    mean, centred = _centred_triangle(x, y)
+    origin = np.append(x[:256].mean(axis=0), y[:256].mean())
+    moments = reduce(add, map(Moments.of, _batches(x, y, origin)))
+    return from_moments(moments, origin) or _from_rows(x, y, origin)
+
+
+def from_moments(moments: Moments, origin: Floats) -> Factorisation | None:
+    """The fit from the moments of (x, y) − `origin`. None if they have too few digits for it.
+
+    Any `origin` among the data will do: it keeps a large offset out of the merged means.
+    """
+    scatter = moments.full_scatter()
+    triangle = cholesky_if_safe(scatter, scatter.diagonal())
+    if triangle is None:
+        return None
+    return _from_triangle(int(moments.counts[0]), origin + moments.means[0], triangle)
+
+
+def side_by_side(x: Floats, y: Floats, origin: Floats) -> Floats:
+    """The rows of (x, y) − `origin`, laid out so that NumPy's inner loops are long."""
+    table = np.empty((len(y), len(origin)), order="F" if len(origin) < 8 else "C")
+    np.subtract(x, origin[:-1], out=table[:, :-1])
+    np.subtract(y, origin[-1], out=table[:, -1])
+    return table
+
+
+def cholesky_if_safe(scatter: Floats, full_size: Floats | float) -> Floats | None:
+    """R from cross-products, unless a pivot is so far below `full_size` that digits are lost."""
+    try:
+        triangle = np.asarray(np.linalg.cholesky(scatter).T, dtype=np.float64)
+    except np.linalg.LinAlgError:
+        return None
+    return triangle if (triangle.diagonal() ** 2 > SAFE_PIVOT * full_size).all() else None
+
+
+def _from_rows(x: Floats, y: Floats, origin: Floats) -> Factorisation:
+    """By QR, which is several times slower than cross-products and loses half as many digits."""
+    triangle = np.empty((0, len(origin) + 1))
+    for batch in _batches(x, y, origin):
+        triangle = _triangle(np.vstack([triangle, np.column_stack([np.ones(len(batch)), batch])]))
+    # The column of ones takes up whatever part of the mean the origin missed.
+    return _from_triangle(len(y), origin + triangle[0, 1:] / triangle[0, 0], triangle[1:, 1:])
+
+
+def _from_triangle(rows: int, mean: Floats, centred: Floats) -> Factorisation:
+    """`mean` is that of (x, y), and `centred` is R of those columns less their means."""
+    predictors = len(mean) - 1
     spread = np.linalg.norm(centred[:, :-1], axis=0)
     rounding = EPSILON * np.abs(mean[:-1]) * math.sqrt(rows)
     independent = _independent(centred[:, :-1], np.maximum(DEPENDENT * spread, rounding))
@@ -43,37 +89,9 @@ def factorise(x: Floats, y: Floats) -> Factorisation:
     return Factorisation(surface, root, spread <= rounding, independent)
 
 
-def _centred_triangle(x: Floats, y: Floats) -> tuple[Floats, Floats]:
-    """The means of (x, y), and R from the QR factorisation of the centred columns."""
-    shift = np.append(x[:256].mean(axis=0), y[:256].mean())
-    triangle = _cholesky_if_safe(sum(block.T @ block for block in _shifted(x, y, shift)))
-    if triangle is None:
-        triangle = np.empty((0, len(shift) + 1))
-        for block in _shifted(x, y, shift):
-            triangle = _triangle(np.vstack([triangle, block]))
-    # The column of ones takes up whatever part of the mean the shift missed.
-    return shift + triangle[0, 1:] / triangle[0, 0], triangle[1:, 1:]
-
-
-def _shifted(x: Floats, y: Floats, shift: Floats) -> Iterator[Floats]:
-    """Blocks of the rows of (1, x, y) − (0, shift). Each overwrites the last."""
-    width, buffer = len(shift) + 1, None
-    for rows in blocks(len(x), 2 * width, at_least=4 * width):
-        if buffer is None:
-            buffer = np.ones((rows.stop, width), order="F" if width < 8 else "C")
-        block = buffer[: rows.stop - rows.start]
-        np.subtract(x[rows], shift[:-1], out=block[:, 1:-1])
-        np.subtract(y[rows], shift[-1], out=block[:, -1])
-        yield block
-
-
-def _cholesky_if_safe(products: Any) -> Floats | None:
-    """R from the cross-products, which is several times faster, unless that would lose digits."""
-    try:
-        triangle = np.linalg.cholesky(products).T
-    except np.linalg.LinAlgError:
-        return None
-    return triangle if (triangle.diagonal() ** 2 > SAFE_PIVOT * products.diagonal()).all() else None
+def _batches(x: Floats, y: Floats, origin: Floats) -> Iterator[Floats]:
+    for rows in blocks(len(y), 4 * len(origin), at_least=4 * len(origin)):
+        yield side_by_side(x[rows], y[rows], origin)
 
 
 def _triangle(matrix: Floats) -> Floats:

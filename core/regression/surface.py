@@ -65,3 +65,9 @@ class Surface:
 def predict(point: Floats, x: Floats) -> Floats:
     predicted: Floats = x.dot(point[:-1]) + point[-1]
     return predicted
+
+
+def describe(point: Floats) -> str:
+    """A line's part of a repr, with no more than four slopes."""
+    slopes = [f"{slope:.4g}" for slope in point[:-1][:4]] + ["..."] * (len(point) > 5)
+    return f"slopes=[{', '.join(slopes)}], intercept={point[-1]:.4g}"

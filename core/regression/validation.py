@@ -12,11 +12,11 @@ from core.findings import Finding, InputError, named, quoted
 from core.progress import tracked
 from core.regression.convergence import Verdict, not_converged, verdict
 from core.regression.descent import Trace, descend
-from core.regression.fold_surfaces import Remainders
+from core.regression.fold_surfaces import surfaces_without
 from core.regression.histogram import Histogram, histogram
 from core.regression.inference import LeastSquares
 from core.regression.least_squares import Factorisation, factorise
-from core.regression.surface import Surface, predict
+from core.regression.surface import Surface, describe, predict
 from core.settings.regression import LineSettings
 from core.stats import folds
 
@@ -53,6 +53,9 @@ class Fold(Line):
     histogram: Histogram
     descent: Descent | None
 
+    def __repr__(self) -> str:
+        return f"Fold({describe(self.point)}, rmse={self.rmse:.4g}, rows={len(self.rows)})"
+
     @property
     def rmse(self) -> float:
         return self.histogram.rmse
@@ -69,6 +72,12 @@ class LineFit(Line):
     least_squares: LeastSquares
     folds: tuple[Fold, ...]
     findings: tuple[Finding, ...]
+
+    def __repr__(self) -> str:
+        return (
+            f"LineFit({describe(self.point)}, mean_rmse={self.mean_rmse:.4g}, "
+            f"folds={len(self.folds)}, converged={self.converged})"
+        )
 
     @property
     def descents(self) -> dict[str, Descent]:
@@ -115,6 +124,7 @@ def fit_line(x: Floats, y: Floats, names: Sequence[str], settings: LineSettings)
     outcome = verdict(whole.surface, trace, settings)
     if outcome != Verdict.CONVERGED:
         findings.append(not_converged(outcome, whole.surface, trace, settings))
+    least_squares = LeastSquares(whole.surface, whole.root)
     return LineFit(
         point=trace.points[-1],
         settings=settings,
@@ -122,33 +132,32 @@ def fit_line(x: Floats, y: Floats, names: Sequence[str], settings: LineSettings)
         used=used,
         descent=Descent(whole.surface, trace),
         converged=outcome == Verdict.CONVERGED,
-        least_squares=LeastSquares(whole.surface, whole.root),
-        folds=tuple(tracked(_folds(x, y, whole.surface, count, settings), count, "Testing folds")),
+        least_squares=least_squares,
+        folds=tuple(tracked(_folds(x, y, least_squares, count, settings), count, "Testing folds")),
         findings=tuple(findings),
     )
 
 
 def _folds(
-    x: Floats, y: Floats, whole: Surface, count: int, settings: LineSettings
+    x: Floats, y: Floats, fit: LeastSquares, count: int, settings: LineSettings
 ) -> Iterator[Fold]:
     if settings.shuffle:
         parts = folds.shuffled(len(y), count, settings.seed)
     else:
         parts = folds.in_file_order(len(y), count)
-    remainders = Remainders(x, y, whole)
+    if settings.train_on_fold:
+        surfaces: Iterator[Surface] = (factorise(x[rows], y[rows]).surface for rows in parts)
+    else:
+        surfaces = surfaces_without(parts, x, y, fit)
+    whole = fit.surface
     size_of_terms = np.abs(whole.minimum) @ np.append(np.abs(whole.mean_x), 1) + whole.sd_y
-    for number, rows in enumerate(parts):
-        fold_x, fold_y = x.take(rows, axis=0), y.take(rows)
-        if settings.train_on_fold:
-            surface = factorise(fold_x, fold_y).surface
-        else:
-            surface = remainders.without(rows, fold_x, fold_y)
+    for number, (rows, surface) in enumerate(zip(parts, surfaces, strict=True)):
         trace = descend(surface, settings)
         point = trace.points[-1].copy()
         if settings.train_on_fold:
             errors = np.delete(predict(point, x) - y, rows)
         else:
-            errors = predict(point, fold_x) - fold_y
+            errors = predict(point, x.take(rows, axis=0)) - y.take(rows)
         descent = Descent(surface, trace) if number < TRACED_FOLDS else None
         yield Fold(point, rows, histogram(errors, 4 * EPSILON * size_of_terms), descent)
 

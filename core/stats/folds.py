@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.arrays import Ints
+from core.arrays import Ints, blocks
 from core.findings import Fix, InputError
 
 DEFAULT_FOLDS = 5
@@ -59,8 +59,9 @@ def _permutation(count: int, seed: int) -> Ints:
     """Sorted by random keys. NumPy keeps a seed's raw bits for ever, but not its shuffles."""
     low_bits = np.uint64(2 ** count.bit_length() - 1)
     keys = np.random.PCG64(seed).random_raw(count)
-    keys &= ~low_bits
-    keys |= np.arange(count, dtype=np.uint64)
+    for block in blocks(count, 4):
+        keys[block] &= ~low_bits
+        keys[block] |= np.arange(block.start, block.stop, dtype=np.uint64)
     keys.sort()
     keys &= low_bits
     return keys.view(np.int64)
@@ -68,7 +69,5 @@ def _permutation(count: int, seed: int) -> Ints:
 
 def _deal(order: Ints, folds: int) -> list[Ints]:
     """Each fold's rows come out in file order, in which they are fetched fastest."""
-    turns = np.tile(np.arange(folds, dtype=np.min_scalar_type(folds)), len(order) // folds + 1)
-    fold_of_row = np.empty(len(order), dtype=turns.dtype)
-    fold_of_row[order] = turns[: len(order)]
-    return members(fold_of_row, folds)
+    narrow = np.promote_types(np.uint32, np.min_scalar_type(len(order)))  # sorts faster
+    return [np.sort(order[fold::folds].astype(narrow)).astype(np.intp) for fold in range(folds)]

@@ -1,8 +1,8 @@
 """Class counts, means and within-class scatter of a set of rows, and their merging."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from operator import add
 
 import numpy as np
@@ -29,6 +29,13 @@ class Moments:
     means: Floats  # (K, p); zero for a class with no rows
     scatter: Floats | None  # (p, p): residualsᵀ·residuals
     residuals: Floats | None  # (m, p)
+
+    @classmethod
+    def of(cls, rows: Floats) -> "Moments":
+        """The moments of rows that are all of one class."""
+        mean = np.ones(len(rows)) @ rows / len(rows)
+        centred = rows - mean
+        return cls(np.array([len(rows)]), mean[None, :], centred.T @ centred, None)
 
     @property
     def degrees_of_freedom(self) -> int:
@@ -89,34 +96,26 @@ def _subtract_by_class(values: Floats, amounts: Floats, classes: Ints) -> None:
         values[block] -= amounts.take(classes[block], axis=0)
 
 
-class Partition:
-    """Folds of rows, able to give the statistics of all but any of them."""
+class FoldMoments:
+    """Folds of rows, able to give the moments of all but any of them by merging."""
 
-    def __init__(self, data: Labelled, folds: Sequence[Ints]) -> None:
-        self.data = data
+    def __init__(self, summarise: Callable[[Ints], Moments], folds: Sequence[Ints]) -> None:
         self.folds = folds
-        self._wide = sum(map(len, folds)) < data.x.shape[1]
+        self._summarise = summarise
         self._kept: dict[int, Moments] = {}
 
-    def rows_without(self, *left_out: int) -> Ints:
-        return np.concatenate([rows for i, rows in enumerate(self.folds) if i not in left_out])
-
     def whole(self) -> Moments:
-        if self._wide:
-            return summarise(self.data, self.rows_without())
         return self._merged(range(len(self.folds)))
 
     def each_without(self, also: int | None = None) -> Iterator[tuple[int, Moments]]:
-        """For each fold, the statistics of the others.
+        """For each fold in order, the moments of the others.
 
         Given `also`, that fold is always left out too, and only the folds after it are visited.
         """
-        first = 0 if also is None else also + 1
-        visited = range(first, len(self.folds))
-        if self._wide:
-            left_out = () if also is None else (also,)
-            return ((i, summarise(self.data, self.rows_without(i, *left_out))) for i in visited)
-        return self._halve(visited, self._merged(range(also)) if also else None)
+        return self._halve(self._after(also), self._merged(range(also)) if also else None)
+
+    def _after(self, fold: int | None) -> range:
+        return range(0 if fold is None else fold + 1, len(self.folds))
 
     def _halve(self, folds: range, outside: Moments | None) -> Iterator[tuple[int, Moments]]:
         """Each half is outside the other, so k folds need about 2k merges and log k memory."""
@@ -130,8 +129,29 @@ class Partition:
 
     def _merged(self, folds: range) -> Moments:
         if len(self.folds) > FEW_FOLDS:
-            return summarise(self.data, np.concatenate(self.folds[folds.start : folds.stop]))
+            return self._summarise(np.concatenate(self.folds[folds.start : folds.stop]))
         for fold in folds:
             if fold not in self._kept:
-                self._kept[fold] = summarise(self.data, self.folds[fold])
+                self._kept[fold] = self._summarise(self.folds[fold])
         return reduce(add, (self._kept[fold] for fold in folds))
+
+
+class Partition(FoldMoments):
+    """Folds of labelled rows. With p > N nothing is merged, as that would form a p×p matrix."""
+
+    def __init__(self, data: Labelled, folds: Sequence[Ints]) -> None:
+        super().__init__(partial(summarise, data), folds)
+        self.data = data
+        self._wide = sum(map(len, folds)) < data.x.shape[1]
+
+    def rows_without(self, *left_out: int) -> Ints:
+        return np.concatenate([rows for i, rows in enumerate(self.folds) if i not in left_out])
+
+    def whole(self) -> Moments:
+        return self._summarise(self.rows_without()) if self._wide else super().whole()
+
+    def each_without(self, also: int | None = None) -> Iterator[tuple[int, Moments]]:
+        if not self._wide:
+            return super().each_without(also)
+        left_out = () if also is None else (also,)
+        return ((i, self._summarise(self.rows_without(i, *left_out))) for i in self._after(also))

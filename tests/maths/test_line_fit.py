@@ -188,3 +188,12 @@ def test_histogram_edges():
 def test_refusals(x, settings, words):
     with pytest.raises(InputError, match=words):
         cross_validate_line(x, [1, 2, 4], **settings)
+
+
+def test_reprs_are_short():
+    fit = cross_validate_line([0, 1, 2, 3], [1, 3, 2, 6], method="exact", folds=2, shuffle=False)
+    assert repr(fit.least_squares) == "LeastSquares(slopes=[1.4], intercept=0.9, r2=0.7, rows=4)"
+    assert repr(fit.folds[1]) == "Fold(slopes=[2], intercept=1, rmse=2.236, rows=2)"
+    assert repr(fit) == (
+        "LineFit(slopes=[1.4], intercept=0.9, mean_rmse=4.159, folds=2, converged=True)"
+    )
