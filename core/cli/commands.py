@@ -14,11 +14,12 @@ from core.analysis.request import Task
 from core.cli import terminal
 from core.cli.options import given, options_of
 from core.cli.results import Outputs, answer
-from core.findings import Finding, InputError
-from core.reading.source import open_source
+from core.findings import Finding, InputError, quoted
+from core.reading.source import Source, open_source
 from core.settings.classification import ClassificationSettings
 from core.settings.reading import ReadSettings
 from core.settings.regression import RegressionSettings
+from core.storage.model_file import is_model_file
 from core.storage.signature import is_analysis_file
 
 FILE = click.Path(path_type=Path, readable=False)
@@ -26,6 +27,9 @@ FILE = click.Path(path_type=Path, readable=False)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 report_option = click.option("--report", type=FILE, help="Write a self-contained HTML report.")
 save_option = click.option("--save", type=FILE, help="Write an analysis file, data included.")
+model_option = click.option(
+    "--save-model", type=FILE, help="Write the fitted model, without the data, as JSON."
+)
 predict_option = click.option("--predict", type=FILE, help="A file of new rows to predict.")
 
 
@@ -77,6 +81,7 @@ def inspect(data: Path, as_json: bool, **settings: Any) -> None:
 @json_option
 @report_option
 @save_option
+@model_option
 def regress(data: Path, parameters: Path | None, predict: Path | None, **options: Any) -> None:
     """Fit y = a·x + b, and measure its k-fold errors.
 
@@ -94,31 +99,61 @@ def regress(data: Path, parameters: Path | None, predict: Path | None, **options
 @json_option
 @report_option
 @save_option
+@model_option
 def classify(data: Path, test: Path | None, predict: Path | None, **options: Any) -> None:
     """Tune and score a regularized discriminant analysis."""
     _analyse("classification", _outputs(options), options, data, None, test, predict)
+
+
+@options_of(ReadSettings, but="missing")
+@foldline.command()
+@click.argument("model", type=FILE)
+@click.argument("new", type=FILE)
+@click.option("--out", type=FILE, help="Write the answers and the file's own columns as CSV.")
+@json_option
+def predict(model: Path, new: Path, out: Path | None, as_json: bool, **settings: Any) -> None:
+    """Apply a saved model to new rows.
+
+    MODEL is a file that --save-model wrote. The reading options describe NEW, whose cells
+    otherwise mean what they did in training.
+    """
+    from core.cli import predicting
+
+    Outputs(as_json, out=out).check(model, new)
+    _show(*predicting.predict(open_source(model), _table(new), given(settings), out, as_json))
 
 
 @foldline.command("open")
 @click.argument("analysis", type=FILE)
 @json_option
 @report_option
-def open_analysis(analysis: Path, as_json: bool, report: Path | None) -> None:
+@model_option
+def open_analysis(
+    analysis: Path, as_json: bool, report: Path | None, save_model: Path | None
+) -> None:
     """Recompute a saved analysis."""
     from core.storage.analysis_file import from_file
 
-    outputs = Outputs(as_json, report)
-    outputs.protect(analysis)
+    outputs = Outputs(as_json, report, save_model=save_model)
+    outputs.check(analysis)
+    source = open_source(analysis)
+    if is_model_file(source):
+        raise _is_a_model(analysis, "an analysis")
+    if not is_analysis_file(source) and not source.data.startswith(b"PK"):
+        raise InputError(
+            f"{source.title} is not a Foldline analysis.",
+            "For a table, use foldline inspect, foldline regress or foldline classify.",
+        )
     memo = LastResults()
     with terminal.progress_bar():
-        stored = from_file(open_source(analysis), memo, time_limit=False)
+        stored = from_file(source, memo, time_limit=False)
         answered = answer(stored.analysis, stored.page, memo, outputs, stored.findings)
     _show(*answered)
 
 
 def _outputs(options: dict[str, Any]) -> Outputs:
     """Take the output options out, which leaves the settings."""
-    return Outputs(options.pop("as_json"), options.pop("report"), options.pop("save"))
+    return Outputs(*map(options.pop, ("as_json", "report", "save", "save_model")))
 
 
 def _analyse(
@@ -130,17 +165,33 @@ def _analyse(
     test: Path | None = None,
     predict: Path | None = None,
 ) -> None:
-    outputs.protect(data, parameters, test, predict)
-    source, memo = open_source(data), LastResults()
+    outputs.check(data, parameters, test, predict)
+    source, memo = _table(data), LastResults()
+    second, scored, new = (_table(path) if path else None for path in (parameters, test, predict))
+    with terminal.progress_bar():
+        analysis = request(task, memo, source, second, scored, new, given(settings))
+        answered = answer(analysis, task, memo, outputs)
+    _show(*answered)
+
+
+def _table(path: Path) -> Source:
+    """The file, unless it is for another command."""
+    source = open_source(path)
+    if is_model_file(source):
+        raise _is_a_model(path, "a table")
     if is_analysis_file(source):
         raise InputError(
             f"{source.title} is a saved analysis, not a table.",
-            f"Open it with: {shlex.join(['foldline', 'open', str(data)])}",
+            f"Open it with: {shlex.join(['foldline', 'open', str(path)])}",
         )
-    with terminal.progress_bar():
-        analysis = request(task, memo, source, parameters, test, predict, given(settings))
-        answered = answer(analysis, task, memo, outputs)
-    _show(*answered)
+    return source
+
+
+def _is_a_model(path: Path, wanted: str) -> InputError:
+    return InputError(
+        f"{quoted(path.name)} is a saved model, not {wanted}.",
+        f"Apply it with: {shlex.join(['foldline', 'predict', str(path), 'NEW.csv'])}",
+    )
 
 
 def _show(text: str, findings: tuple[Finding, ...]) -> None:

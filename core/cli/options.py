@@ -10,11 +10,12 @@ from core.settings.kinds import ByName, Flag
 from core.settings.lines import Lines
 
 
-def options_of(*groups: type[Settings]) -> Callable[[click.Command], click.Command]:
+def options_of(*groups: type[Settings], but: str = "") -> Callable[[click.Command], click.Command]:
     """Add an option for each setting. Its value is the text typed, or None if it is not given."""
 
     def add(command: click.Command) -> click.Command:
-        command.params += [_option(s) for group in groups for s in group.definitions().values()]
+        settings = (s for group in groups for s in group.definitions().values())
+        command.params += [_option(setting) for setting in settings if setting.name != but]
         return command
 
     return add

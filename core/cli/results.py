@@ -8,7 +8,8 @@ from pathlib import Path
 
 from core.analysis.memo import Memo
 from core.analysis.request import Analysis, Task
-from core.findings import Finding, InputError, quoted
+from core.findings import Finding, InputError
+from core.storage import model_file, writing
 
 Findings = tuple[Finding, ...]
 
@@ -18,16 +19,22 @@ class Outputs:
     as_json: bool
     report: Path | None = None
     save: Path | None = None
+    save_model: Path | None = None
+    out: Path | None = None
 
-    def protect(self, *inputs: Path | None) -> None:
-        """Refuse to write over an input, or to write both outputs to one place."""
-        taken = [path.resolve() for path in inputs if path]
-        for path in filter(None, (self.report, self.save)):
-            if path.resolve() in taken:
-                raise InputError(
-                    f"Writing {quoted(path)} would destroy a file in use.", "Rename it."
-                )
-            taken.append(path.resolve())
+    def check(self, *inputs: Path | None) -> None:
+        """Before any work, refuse an output that would fail, or replace an input or another."""
+        files: dict[writing.Kind, Path | None] = {
+            "report": self.report,
+            "analysis": self.save,
+            "model": self.save_model,
+            "predictions": self.out,
+        }
+        taken = list(inputs)
+        for kind, path in files.items():
+            if path:
+                writing.check(path, kind, taken)
+                taken.append(path)
 
 
 def answer(
@@ -36,14 +43,19 @@ def answer(
     """The text for standard output, and the findings: any from opening it, then its own."""
     run = {"data": _inspection, "regression": _regression, "classification": _classification}
     text, findings = run[task](analysis.for_task(task, memo), memo, outputs.as_json, earlier)
+    if outputs.save_model:
+        writing.write(
+            outputs.save_model, _model(analysis.for_task(task, memo), task, memo), "model"
+        )
     if outputs.report:
         from core.present.report import html_report
 
-        _write(outputs.report, html_report(analysis.for_task(task, memo), task, memo).encode())
+        report = html_report(analysis.for_task(task, memo), task, memo)
+        writing.write(outputs.report, report.encode(), "report")
     if outputs.save:
         from core.storage.analysis_file import to_file
 
-        _write(outputs.save, to_file(analysis, task, memo, time_limit=False))
+        writing.write(outputs.save, to_file(analysis, task, memo, time_limit=False), "analysis")
     return text, findings
 
 
@@ -89,8 +101,13 @@ def _classification(
     return classification_json(result) if as_json else classification_text(result), result.findings
 
 
-def _write(path: Path, content: bytes) -> None:
-    try:
-        path.write_bytes(content)
-    except OSError as error:
-        raise InputError(f"Cannot write {quoted(path, 200)}: {error.strerror}.") from None
+def _model(analysis: Analysis, task: Task, memo: Memo) -> bytes:
+    from core.analysis.classification import run_classification
+    from core.analysis.regression import run_regression
+
+    if task == "data":
+        raise InputError(
+            "This analysis only reads a table, so it has no model.", "Leave out --save-model."
+        )
+    run = run_regression if task == "regression" else run_classification
+    return model_file.to_bytes(run(analysis, memo).model)

@@ -4,7 +4,7 @@ import re
 import shlex
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -22,8 +22,17 @@ _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
 def say(text: str, err: bool = False) -> None:
-    encoding = (sys.stderr if err else sys.stdout).encoding or "utf-8"
-    click.echo(_CONTROL.sub("�", text).encode(encoding, "replace").decode(encoding), err=err)
+    stream = sys.stderr if err else sys.stdout
+    if stream is None or stream.closed:
+        return
+    encoding = stream.encoding or "utf-8"
+    try:
+        click.echo(_CONTROL.sub("�", text).encode(encoding, "replace").decode(encoding), err=err)
+    except OSError as error:
+        with suppress(OSError):
+            stream.close()  # or Python would try to write the rest as it exits
+        if not err:
+            raise InputError(f"Cannot write to standard output: {error.strerror}.") from None
 
 
 def say_findings(findings: Iterable[Finding]) -> None:

@@ -1,14 +1,27 @@
 """What the training table was like, so that new files can be read alike and checked against it."""
 
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from itertools import compress
+from typing import Any, Self
 
 import numpy as np
 
-from core.findings import Finding, InputError, quoted
+from core.arrays import Bools, Floats, Ints, blocks
+from core.findings import Finding, InputError, named, quoted
 from core.preparing.design import Design
 from core.reading.plan import ReadPlan
 from core.reading.table import Column, Table
+
+ENOUGH = 10
+"""Fewer values than this say nothing about a column as a whole."""
+MOST = 2 / 3
+"""The share of its values that must have moved."""
+FAR = 3
+"""In standard deviations."""
+OTHER_UNIT = math.log(20)
+"""The least change in the size of the numbers that suggests another unit."""
 
 
 @dataclass(frozen=True)
@@ -18,6 +31,12 @@ class ColumnProfile:
     may_be_fractions: bool
     mean: float
     sd: float
+    reach: float
+    """How far from the mean the furthest value lies."""
+    log_mean: float
+    log_sd: float
+    """Of log |x|, without zeros. A change of unit moves the mean, however skewed the column."""
+    nonzero: int
 
 
 @dataclass(frozen=True)
@@ -32,19 +51,83 @@ class Profile:
         table = design.table
         planned = (replace(c, merged=(), assumed_thousands="") for c in table.plan.columns)
         plan = replace(table.plan, sheet=None, skipped=(), columns=tuple(planned))
-        columns = (table.column(f.name) for f in design.recipe.features if f.levels is None)
+        columns = [table.column(f.name) for f in design.recipe.features if f.levels is None]
         profiles = (
-            ColumnProfile(c.name, c.unit, _may_be_fractions(c), float(v.mean()), float(v.std()))
-            for c in columns
-            for v in [c.numbers[design.rows]]
+            ColumnProfile(column.name, column.unit, _may_be_fractions(column), *summary)
+            for part, x in _in_blocks(columns, design.rows)
+            for column, *summary in zip(columns[part], *_summaries(x), strict=True)
         )
         return cls(plan, tuple(profiles))
 
     def check(self, table: Table) -> tuple[Finding, ...]:
-        """Refuse a column that the two files write in different units."""
-        for known in self.columns:
-            _require_one_unit(known, table.column(known.name), table)
-        return ()
+        """Refuse a column that is marked with another unit, and report those that have moved."""
+        columns = [table.column(known.name) for known in self.columns]
+        for known, column in zip(self.columns, columns, strict=True):
+            _require_one_unit(known, column, table)
+        shifted = [
+            known
+            for part, x in _in_blocks(columns, np.arange(table.rows))
+            for known in _shifted(self.columns[part], x)
+        ]
+        return (_shifted_column(shifted, table),) if shifted else ()
+
+
+def _in_blocks(columns: Sequence[Column], rows: Ints) -> Iterator[tuple[slice, Floats]]:
+    """A few columns at a time, each as a row of a matrix."""
+    for part in blocks(len(columns), len(rows), at_least=1):
+        yield part, np.array([column.numbers for column in columns[part]]).take(rows, axis=1)
+
+
+def _moments(x: Floats) -> tuple[Ints, Floats, Floats]:
+    """The count, mean and standard deviation of each row's numbers; zeros if it has none."""
+    present = np.isfinite(x)
+    count = present.sum(axis=1)
+    mean = np.where(present, x, 0).sum(axis=1) / count.clip(1)
+    gaps = np.where(present, x - mean[:, None], 0)
+    return count, mean, np.sqrt(np.vecdot(gaps, gaps) / count.clip(1))
+
+
+def _sizes(x: Floats) -> Floats:
+    """log |x|, and NaN for a zero, which is the same in every unit."""
+    return np.asarray(np.log(np.abs(np.where(x == 0, np.nan, x))))
+
+
+def _summaries(x: Floats) -> list[list[Any]]:
+    (_, mean, sd), (nonzero, log_mean, log_sd) = _moments(x), _moments(_sizes(x))
+    reach = np.fmax.reduce(np.abs(x - mean[:, None]), axis=1, initial=0)
+    return [summary.tolist() for summary in (mean, sd, reach, log_mean, log_sd, nonzero)]
+
+
+def _shifted(known: Sequence[ColumnProfile], x: Floats) -> Iterator[ColumnProfile]:
+    """Those with most values beyond every training value, or with numbers of another size.
+
+    Rows of one class can be off centre and close together, so neither of those is enough.
+    """
+    mean, sd, reach, log_mean, log_sd, nonzero = np.array(
+        [(c.mean, c.sd, c.reach, c.log_mean, c.log_sd, c.nonzero) for c in known]
+    ).T
+    moved = _mostly_beyond(x, mean, np.maximum(FAR * sd, reach + sd / 2))
+    rescaled = _mostly_beyond(_sizes(x), log_mean, np.maximum(FAR * log_sd, OTHER_UNIT))
+    return compress(known, moved | (rescaled & (nonzero >= ENOUGH)))
+
+
+def _mostly_beyond(x: Floats, centre: Floats, distance: Floats) -> Bools:
+    count = np.isfinite(x).sum(axis=1)
+    beyond = (np.abs(x - centre[:, None]) > distance[:, None]).sum(axis=1)
+    return np.asarray((count >= ENOUGH) & (beyond > MOST * count))
+
+
+def _shifted_column(shifted: Sequence[ColumnProfile], table: Table) -> Finding:
+    first = shifted[0]
+    _, mean, sd = _moments(table.column(first.name).numbers[None])
+    return Finding(
+        "shifted_column",
+        f"In {table.title}, the values of {named(column.name for column in shifted)} are far from "
+        f"those in training. The mean of {quoted(first.name)} is {mean[0]:.4g} (standard deviation "
+        f"{sd[0]:.3g}), against {first.mean:.4g} ({first.sd:.3g}).",
+        "Check that both files use the same unit and the same way of measuring.",
+        serious=True,
+    )
 
 
 def _may_be_fractions(column: Column) -> bool:

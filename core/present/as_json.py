@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from core.findings import Finding
+from core.models.classes import ClassPredictions
+from core.models.line import LinePredictions
 from core.preparing.roles import why_unsuitable
 from core.reading.table import Table
 
@@ -66,14 +68,7 @@ def regression_json(result: "Regression") -> str:
             }
             for fold in fit.folds
         ],
-        "predictions": _rows(
-            line=new.table.lines,
-            value=new.values,
-            mean_interval=new.mean_interval,
-            prediction_interval=new.prediction_interval,
-        )
-        if new
-        else [],
+        "predictions": _line_rows(new) if new else [],
     }
     return _dump(content, result.findings)
 
@@ -102,15 +97,35 @@ def classification_json(result: "Classification") -> str:
         "baseline_accuracy": result.baseline,
         "confusion": evaluation.confusion,
         "per_class": per_class,
-        "predictions": _rows(
-            line=new.table.lines,
-            **{"class": new.classes},
-            probabilities=new.probabilities_of(len(evaluation.scored.classes)),
-        )
-        if new
-        else [],
+        "predictions": _class_rows(new, len(evaluation.scored.classes)) if new else [],
     }
     return _dump(content, result.findings)
+
+
+def predictions_json(new: ClassPredictions | LinePredictions) -> str:
+    content: dict[str, Any]
+    if isinstance(new, LinePredictions):
+        content = {"response": new.model.response, "predictions": _line_rows(new)}
+    else:
+        classes = new.model.classes
+        rows = _class_rows(new, len(classes))
+        content = {"label": new.model.response, "classes": classes, "predictions": rows}
+    return _dump(content, new.findings)
+
+
+def _line_rows(new: LinePredictions) -> list[dict[str, object]]:
+    return _rows(
+        line=new.table.lines,
+        value=new.values,
+        mean_interval=new.mean_interval,
+        prediction_interval=new.prediction_interval,
+    )
+
+
+def _class_rows(new: ClassPredictions, classes: int) -> list[dict[str, object]]:
+    return _rows(
+        line=new.table.lines, **{"class": new.classes}, probabilities=new.probabilities_of(classes)
+    )
 
 
 def _rows(**columns: Any) -> list[dict[str, object]]:

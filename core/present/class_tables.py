@@ -142,12 +142,10 @@ def covariances(result: Classification, k: int | None, most: int) -> list[pd.Dat
 
 def predictions(new: ClassPredictions) -> pd.DataFrame:
     table = new.table
-    rows = rows_of(table, np.arange(table.rows))
     return side_by_side(
-        rows.iloc[:, :1],
         pd.DataFrame({"Predicted class": new.classes}),
         pd.DataFrame(new.probabilities, columns=[f"P({name})" for name in new.model.classes]),
-        rows.iloc[:, 1:],
+        rows_of(table, np.arange(table.rows)),
     )
 
 

@@ -116,7 +116,7 @@ def predictions(new: LinePredictions) -> pd.DataFrame:
             *("Their mean from", "Their mean to"),
         ],
     )
-    return side_by_side(rows_of(table, np.arange(table.rows)), answers)
+    return side_by_side(answers, rows_of(table, np.arange(table.rows)))
 
 
 def every_table(result: Regression) -> dict[str, pd.DataFrame]:

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from core.findings import named
+from core.models.classes import ClassPredictions
+from core.models.line import LinePredictions
 from core.present import data_tables, plan_words, words
 from core.reading.table import Table
 
@@ -46,7 +48,7 @@ def regression_text(result: "Regression") -> str:
         words.r_squared(result),
         _aligned(line_tables.folds(fit), undefined=""),
         f"Frequencies of each fold's errors\n{_aligned(frequencies)}" * result.settings.histograms,
-        _aligned(line_tables.predictions(new), undefined="") if new else "",
+        predictions_text(new) if new else "",
     )
 
 
@@ -63,7 +65,6 @@ def classification_text(result: "Classification") -> str:
         )
         for name, cells in evaluation.per_class.items()
     ]
-    answers = 2 + len(result.classes)
     return _paragraphs(
         words.class_headline(result),
         f"{words.class_summary(result)}\n{words.yardsticks(result)}",
@@ -71,8 +72,24 @@ def classification_text(result: "Classification") -> str:
         _aligned(class_tables.confusion(evaluation)),
         _aligned(class_tables.per_class(evaluation).iloc[:, :6]),
         *matrices,
-        _aligned(class_tables.predictions(new).iloc[:, :answers], "") if new else "",
+        predictions_text(new) if new else "",
     )
+
+
+def predictions_table(new: ClassPredictions | LinePredictions) -> pd.DataFrame:
+    from core.present import class_tables, line_tables
+
+    if isinstance(new, LinePredictions):
+        return line_tables.predictions(new)
+    return class_tables.predictions(new)
+
+
+def predictions_text(new: ClassPredictions | LinePredictions) -> str:
+    """Each row's line and answers, and for a fitted line the row's own cells between them."""
+    frame = predictions_table(new)
+    line = list(frame).index("Line")
+    own = list(frame)[line + 1 :] if isinstance(new, LinePredictions) else []
+    return _aligned(frame[["Line", *own, *frame.columns[:line]]], undefined="")
 
 
 def _paragraphs(*parts: str) -> str:

@@ -1,3 +1,6 @@
+import errno
+import io
+import os
 import re
 import shlex
 import subprocess
@@ -106,3 +109,18 @@ def test_a_suggested_option_can_be_pasted_into_a_shell(foldline):
     advice = foldline("classify", "t.csv", files={"t.csv": csv(frame).decode()}).err
     suggested = shlex.split(re.search(r"Leave it out: (.*)\)", advice)[1])
     assert foldline("classify", "t.csv", *suggested, "--json").json["features"] == list(frame)[:3]
+
+
+@pytest.mark.parametrize("code", [errno.ENOSPC, errno.EPIPE], ids=["full disk", "closed pipe"])
+def test_standard_output_that_fails_is_explained(foldline, monkeypatch, code):
+    class Failing(io.StringIO):
+        def write(self, text):
+            if text:
+                raise OSError(code, os.strerror(code))
+            return super().write(text)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", Failing())
+        run = foldline("regress", "d.csv", files=LINE)
+    assert run.code == 2
+    assert run.err == f"error: Cannot write to standard output: {os.strerror(code)}.\n"

@@ -1,0 +1,95 @@
+"""Write an output whole or not at all, and never over a file that is something else."""
+
+import errno
+import os
+import re
+import secrets
+import shutil
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+from typing import Literal
+
+from core.findings import InputError, quoted
+from core.reading.source import Source
+from core.storage.model_file import is_model_file
+from core.storage.signature import is_analysis_file
+
+Kind = Literal["analysis", "report", "model", "predictions"]
+Location = str | PathLike[str]
+
+_OPENING_BYTES = 2**16
+_REPORT = re.compile(rb"(?is)<!doctype html>.*?<title>Foldline report")
+_PREDICTIONS = re.compile(
+    rb'\xef\xbb\xbf(Predicted class,"?P\(|"?Predicted [^\r]*,95% of rows from,95% of rows to,)'
+)
+_KINDS: dict[Kind, tuple[str, Callable[[bytes], object]]] = {
+    "analysis": ("a saved analysis", lambda opening: is_analysis_file(Source("", opening))),
+    "report": ("a Foldline report", _REPORT.match),
+    "model": ("a saved model", lambda opening: is_model_file(Source("", opening))),
+    "predictions": ("a file of Foldline's predictions", _PREDICTIONS.match),
+}
+"""What each kind is called, and how its opening bytes are recognised."""
+
+
+def check(path: Location, kind: Kind, inputs: Iterable[Location | None] = ()) -> None:
+    """Refuse a place that cannot or must not be written. `inputs` may list other outputs too."""
+    with _explained(path):
+        target = _real(path)
+        if any(_same(target, _real(other)) for other in inputs if other):
+            raise InputError(
+                f"Writing {quoted(path, 200)} would destroy a file in use.", "Choose another name."
+            )
+        if os.path.lexists(target):
+            _require_replaceable(path, kind)
+        tempfile.TemporaryFile(dir=target.parent).close()
+
+
+def write(path: Location, content: bytes, kind: Kind) -> None:
+    check(path, kind)
+    with _explained(path):
+        target = _real(path)
+        draft = target.with_name(f".foldline-{secrets.token_hex(8)}")
+        try:
+            with draft.open("xb") as file:
+                if target.exists():
+                    shutil.copymode(target, draft)
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def _require_replaceable(path: Location, kind: Kind) -> None:
+    name, recognises = _KINDS[kind]
+    if Path(path).is_file():
+        with Path(path).open("rb") as file:
+            opening = file.read(_OPENING_BYTES)
+        if not os.access(path, os.W_OK):
+            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+        if not opening or recognises(opening):
+            return
+    raise InputError(
+        f"{quoted(path, 200)} exists and is not {name}, so it was not replaced.",
+        "Choose another name.",
+    )
+
+
+def _real(path: Location) -> Path:
+    return Path(os.path.realpath(path))
+
+
+def _same(one: Path, other: Path) -> bool:
+    return one == other or (one.exists() and other.exists() and one.samefile(other))
+
+
+@contextmanager
+def _explained(path: Location) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"Cannot write {quoted(path, 200)}: {error.strerror}.") from None
