@@ -4,9 +4,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import islice
 
-_STRAIGHT_QUOTES = str.maketrans("“”", '""')
-"""Curly quotes mark where users' text begins and ends, so it must have none of its own."""
-
 
 @dataclass(frozen=True)
 class Fix:
@@ -44,7 +41,7 @@ class UnreadableError(InputError):
 
 def quoted(text: object, longest: int = 60) -> str:
     """A user's name or cell as it appears in a message: on one line, and not too long."""
-    line = " ".join(str(text).split()).translate(_STRAIGHT_QUOTES)
+    line = " ".join(str(text).split())
     return f"“{line if len(line) <= longest else line[: longest - 1] + '…'}”"
 
 

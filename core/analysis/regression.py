@@ -93,8 +93,8 @@ def run_regression(analysis: Analysis, memo: Memo = afresh) -> Regression:
     settings, data = analysis.regression, line_data(analysis, memo)
     line = memo(_fit, data, settings.part(LineSettings))
     findings = line.fit.findings + _dominant_rows(line) + data.design.findings
-    if analysis.parameters is not None:
-        findings += missing_keys(analysis.parameters, settings)
+    if analysis.parameters.is_assignment:
+        findings += missing_keys(analysis.parameters.given, settings)
     predictions = None
     if analysis.predict is not None:
         model = memo(FittedLine.model, line, analysis.reading)
@@ -104,7 +104,7 @@ def run_regression(analysis: Analysis, memo: Memo = afresh) -> Regression:
         settings.changed(**data.columns.values(), folds=len(line.fit.folds)),
         analysis.reading,
         line,
-        analysis.parameters is not None and len(line.fit.slopes) == 1,
+        analysis.parameters.is_assignment and len(line.fit.slopes) == 1,
         predictions,
         findings,
     )

@@ -124,17 +124,17 @@ def _data_and_parameters(sources: Sequence[Source]) -> tuple[Source, Values]:
 
 def _parameters_of(analysis: Analysis) -> Values | None:
     """What the visitor's own parameter file set, with the values that they have now."""
-    if analysis.sample or not analysis.parameters:
+    if analysis.sample or not analysis.parameters.given:
         return None
-    return {name: getattr(analysis.regression, name) for name in analysis.parameters}
+    return {name: getattr(analysis.regression, name) for name in analysis.parameters.given}
 
 
 def _chosen(shown: Analysis, parameters: Values | None) -> dict[str, Values]:
     """By section, the settings that came from the visitor, not from a sample or parameter file."""
     origins = [open_sample(shown.sample)] if shown.sample else []
     plain = origins[0] if origins else Analysis(shown.data)
-    if shown.parameters is not None and (parameters or not origins):
-        in_force = {k: v for k, v in (parameters or {}).items() if k in shown.parameters}
+    if shown.parameters.is_assignment and (parameters or not origins):
+        in_force = {k: v for k, v in (parameters or {}).items() if k in shown.parameters.given}
         origins.append(plain.with_parameters(in_force))
     return {
         section: {
@@ -326,7 +326,7 @@ def _account(old: Analysis, new: Analysis, chosen: dict[str, Values]) -> tuple[F
     for role, label in _FILES.items():
         if role in old.files:
             (kept if role in new.files else reset).append(label)
-    if _parameters_of(old) and new.parameters is None:
+    if _parameters_of(old) and not new.parameters.is_assignment:
         reset.append("the assignment's parameters")
 
     findings = []

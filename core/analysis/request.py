@@ -45,14 +45,22 @@ class StoredPlan:
 
 
 @dataclass(frozen=True)
+class Parameters:
+    """Whether the input is the assignment's, and the names of the settings that its files gave."""
+
+    is_assignment: bool = False
+    given: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Analysis:
     data: Source
+    """A table. In the dashboard it may be a model file instead, which can only predict."""
     sample: str | None = None
     """The sample's name, if `data` is one."""
     test: Source | None = None
     predict: Source | None = None
-    parameters: tuple[str, ...] | None = None
-    """For assignment input, the names of the settings that its files gave."""
+    parameters: Parameters = field(default_factory=Parameters)
     reading: ReadSettings = field(default_factory=ReadSettings)
     """Only what the user has set. What was guessed is in each table's plan."""
     regression: RegressionSettings = field(default_factory=RegressionSettings)
@@ -104,7 +112,8 @@ class Analysis:
         """With the assignment's settings: those given, and its defaults for the rest."""
         columns = {"x": self.regression.x, "y": self.regression.y}
         regression = ASSIGNMENT_DEFAULTS.changed(**columns, **parameters)
-        return replace(self, regression=regression, parameters=tuple(sorted(parameters)))
+        given = Parameters(is_assignment=True, given=tuple(sorted(parameters)))
+        return replace(self, regression=regression, parameters=given)
 
     def with_plans(self, plans: Mapping[Role, ReadPlan]) -> Self:
         """Its files are read by these plans, until they or a reading setting change."""

@@ -11,10 +11,10 @@ from core.analysis.memo import Memo
 from core.analysis.new_rows import NewRows, TypedRow
 from core.analysis.request import Analysis
 from core.findings import InputError
-from core.preparing.design import Design
-from core.preparing.recipe import Feature
+from core.preparing.recipe import Feature, Recipe
 from core.reading.number_formats import MARKS, is_amount
 from core.reading.source import Source
+from core.settings.reading import ReadSettings
 
 FILE_NAME = "typed rows.csv"
 
@@ -26,21 +26,25 @@ def values_of(row: TypedRow, features: Sequence[Feature]) -> dict[str, float | s
 
 
 def typed_file(analysis: Analysis, rows: NewRows, memo: Memo) -> Source | None:
-    """Only complete rows are written, so nothing that fills a file's gaps can reach the rest."""
     try:
         design = (line_data if rows.page == "regression" else class_data)(analysis, memo).design
     except InputError:
         return None  # there is no fit to predict from, and running it says why
-    found = (values_of(row, design.recipe.features) for row in rows.typed)
-    if not (complete := [values for values in found if len(values) == len(design.recipe.features)]):
+    return as_file(rows.typed, design.recipe, analysis.reading)
+
+
+def as_file(typed: Sequence[TypedRow], recipe: Recipe, reading: ReadSettings) -> Source | None:
+    """Only complete rows are written, so nothing that fills a file's gaps can reach the rest."""
+    found = (values_of(row, recipe.features) for row in typed)
+    if not (complete := [values for values in found if len(values) == len(recipe.features)]):
         return None
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_ALL, lineterminator="\n")
-    names = [feature.name for feature in design.recipe.features]
+    names = [feature.name for feature in recipe.features]
     numbered = all(map(is_amount, names))  # wavelengths alone would not be taken for a header
     writer.writerow(["Row", *names] if numbered else names)
     for number, values in enumerate(complete, 1):
-        cells = [_cell(analysis, design, name, value) for name, value in values.items()]
+        cells = [_cell(feature, values[feature.name], reading) for feature in recipe.features]
         writer.writerow([number, *cells] if numbered else cells)
     return Source(FILE_NAME, text.getvalue().encode())
 
@@ -49,14 +53,13 @@ def _takes(feature: Feature, value: float | str | None) -> bool:
     return value in feature.levels if feature.levels else isinstance(value, int | float)
 
 
-def _cell(analysis: Analysis, design: Design, name: str, value: float | str) -> str:
+def _cell(feature: Feature, value: float | str, reading: ReadSettings) -> str:
     """As the training table would have it, since its reading settings hold for this file too."""
     if isinstance(value, str):
         return value
-    column, reading = design.table.column(name), analysis.reading
-    decimal = dict(reading.column_decimals).get(name) or reading.decimal or "point"
+    decimal = dict(reading.column_decimals).get(feature.name) or reading.decimal or "point"
     digits = repr(float(value)).removesuffix(".0")
     if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", digits):
         digits += "0"  # so that it cannot be read as thousands
     # A bare number is taken to be in any other unit, but could be a fraction.
-    return digits.replace(".", MARKS[decimal]) + ("%" if column.unit == "%" else "")
+    return digits.replace(".", MARKS[decimal]) + ("%" if feature.unit == "%" else "")

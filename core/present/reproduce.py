@@ -106,5 +106,5 @@ def _settings(analysis: Analysis, task: Task) -> dict[str, Any]:
         name: value
         for name, value in (analysis.reading.values() | analysis.settings(task).values()).items()
         if value != _DEFINITIONS[name].default
-        or (task == "regression" and analysis.parameters is not None and name in always)
+        or (task == "regression" and analysis.parameters.is_assignment and name in always)
     }

@@ -12,7 +12,7 @@ from typing import Annotated, Any, Literal, TypeVar, get_args
 from pydantic import AfterValidator, BaseModel, ConfigDict, JsonValue, TypeAdapter
 
 from core.analysis.new_rows import NewRows, Question
-from core.analysis.request import Analysis, Role, Task
+from core.analysis.request import Analysis, Parameters, Role, Task
 from core.analysis.samples import open_sample
 from core.findings import InputError
 from core.reading.plan import ReadPlan
@@ -47,6 +47,7 @@ class Manifest(BaseModel):
     """Each file's own name, by its name in the archive. `predict` belongs to `page`."""
     typed_rows: dict[Question, list[dict[str, float | str]]] = {}
     parameters: list[str] | None
+    """The settings that the assignment's files gave; null for any other input."""
     reading: dict[str, JsonValue]
     regression: dict[str, JsonValue]
     classification: dict[str, JsonValue]
@@ -79,7 +80,7 @@ def written(
         "sample": analysis.sample,
         "files": {role: source.name for role, source in files.items()},
         "typed_rows": {r.page: list(map(dict, r.typed)) for r in analysis.new_rows if r.typed},
-        "parameters": analysis.parameters,
+        "parameters": analysis.parameters.given if analysis.parameters.is_assignment else None,
         "reading": analysis.reading.values(),
         "regression": analysis.regression.values(),
         "classification": analysis.classification.values(),
@@ -113,7 +114,7 @@ def analysis_of(manifest: Manifest, files: dict[Role, Source]) -> Analysis:
     analysis = replace(
         Analysis(files["data"]) if manifest.sample is None else open_sample(manifest.sample),
         test=files.get("test"),
-        parameters=None if manifest.parameters is None else tuple(manifest.parameters),
+        parameters=Parameters(manifest.parameters is not None, tuple(manifest.parameters or ())),
         reading=_settings(ReadSettings, manifest.reading),
         regression=_settings(RegressionSettings, manifest.regression),
         classification=_settings(ClassificationSettings, manifest.classification),

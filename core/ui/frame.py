@@ -13,6 +13,7 @@ from core.findings import InputError, quoted
 from core.storage import manifest
 from core.ui import address, inputs, navigation, share, state, text
 from core.ui.navigation import Page
+from core.ui.views import saved_model
 
 _STYLE = """
     div:has(> .st-key-script) { display: none; }
@@ -24,9 +25,20 @@ _STYLE = """
 
 @contextmanager
 def frame(page: Page) -> Iterator[None]:
-    """Bad input inside the block becomes one message, and costs the visitor nothing."""
+    """The block draws the page's data. It is not run for a saved model, which has none."""
     st.html(f"<style>{_STYLE}</style>")
     address.follow(page)
+    if state.has_saved_model():
+        with _surroundings(page):
+            saved_model.show(page)
+        st.stop()
+    with _surroundings(page):
+        yield
+
+
+@contextmanager
+def _surroundings(page: Page) -> Iterator[None]:
+    """Bad input inside the block becomes one message, and costs the visitor nothing."""
     with st.container(key="script"):
         address.show(page)
         _rerun_on_reconnecting()
@@ -78,7 +90,8 @@ def _top_bar(page: Page) -> bool:
             if has_data and (sample := state.analysis(page).sample):
                 st.caption(f"**Sample: {SAMPLES[sample].title}.** {SAMPLES[sample].about}")
             elif has_data:
-                text.caption(f"Data: {quoted(state.analysis(page).data.name)}")
+                kind = "Model" if state.has_saved_model() else "Data"
+                text.caption(f"{kind}: {quoted(state.analysis(page).data.name)}")
         if earlier := state.visit().earlier:
             help_text = text.safe(f"Go back to {quoted(earlier.data.name)} and its settings.")
             st.button("Undo", icon=":material/undo:", help=help_text, on_click=state.undo)
@@ -123,12 +136,13 @@ def _notices(page: Page) -> None:
                 st.button("Dismiss", on_click=setattr, args=(visit, "refusal", None))
         if visit.unsaved and manifest.files_of(state.analysis(page)):
             warning = f"This work would be lost on a reload. {visit.unsaved.cause.problem}"
-            text.caption(f"{warning} To keep it, download the analysis file from Share.")
+            remedy = "To keep it, download the analysis file from Share."
+            text.caption(warning if state.has_saved_model() else f"{warning} {remedy}")
         text.findings(visit.notices, page, "notice")
 
 
 def _other_ways(page: Page) -> None:
-    if page == "data":
+    if page == "data" or state.has_saved_model():
         return
     sample, fitting = state.analysis(page).sample, state.STAND_INS[page]
     if sample and SAMPLES[sample].page != page:

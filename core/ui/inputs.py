@@ -7,11 +7,12 @@ import streamlit as st
 
 from core.analysis.memo import LastResults
 from core.analysis.replacing import replaced
+from core.analysis.request import Analysis
 from core.analysis.samples import SAMPLES, open_sample
 from core.findings import InputError, quoted
 from core.reading.files import parameters_in
 from core.reading.source import Source
-from core.storage import analysis_file
+from core.storage import analysis_file, model_file
 from core.storage.signature import is_analysis_file
 from core.ui import address, internals, navigation, state, text
 from core.ui.navigation import Page
@@ -22,7 +23,7 @@ def uploader(page: Page) -> None:
         "data",
         "Upload your data",
         "A table (CSV, Excel, Parquet, ARFF, SPSS, Stata), the assignment's one or two files, or "
-        "a saved analysis. Only this browser can open it, unless you create a link.",
+        "a saved analysis or model. Only this browser can open it, unless you create a link.",
         several=True,
     )
     if sources:
@@ -87,10 +88,14 @@ def resume_button() -> None:
 
 def _open(page: Page, sources: Sequence[Source]) -> Page:
     visit, memo = state.visit(), LastResults()
+    if any(map(model_file.is_model_file, sources)):
+        return _open_model(sources, memo)
     if len(sources) == 1 and is_analysis_file(sources[0]):
         state.choose_stored(stored := analysis_file.from_file(sources[0], memo), memo)
         return stored.page
     if len(sources) == 1 and (parameters := parameters_in(sources[0])):
+        if state.has_saved_model():
+            raise InputError("A saved model takes no parameters.", "Upload them with their data.")
         visit.parameters, visit.gone = parameters, None
         state.update("regression", state.analysis("regression").with_parameters(parameters))
         st.toast(
@@ -98,11 +103,21 @@ def _open(page: Page, sources: Sequence[Source]) -> Page:
         )
         return "regression"
 
-    shown = visit.chosen or visit.stand_ins.get(page)
+    shown = None if state.has_saved_model() else visit.chosen or visit.stand_ins.get(page)
     new = replaced(shown, sources, visit.parameters, visit.memo, memo)
     state.choose(new.analysis, memo)
     visit.notices, visit.parameters = new.findings, new.parameters
-    return "regression" if new.analysis.parameters is not None and page != "data" else page
+    return "regression" if new.analysis.parameters.is_assignment and page != "data" else page
+
+
+def _open_model(sources: Sequence[Source], memo: LastResults) -> Page:
+    if len(sources) > 1:
+        raise InputError(
+            "A model file came with other files.", "Upload it alone, and then the rows to predict."
+        )
+    model = memo(model_file.from_source, sources[0])
+    state.choose(Analysis(sources[0]), memo)
+    return navigation.page_of(model)
 
 
 def _uploads(role: str, label: str, help: str, several: bool) -> list[Source]:

@@ -6,7 +6,10 @@ from typing import Any, TypeAlias
 import streamlit as st
 
 from core import paths
+from core.analysis.new_rows import Question
 from core.analysis.request import Task
+from core.models.base import Model
+from core.models.line import LineModel
 
 Page: TypeAlias = Task
 """The dashboard has a page for each task."""
@@ -20,6 +23,10 @@ ICONS: dict[Page, str] = {
 
 def script(page: Page) -> Path:
     return paths.PAGES / f"{page}.py"
+
+
+def page_of(model: Model) -> Question:
+    return "regression" if isinstance(model, LineModel) else "classification"
 
 
 def pages() -> list[Any]:

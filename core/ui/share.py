@@ -15,7 +15,7 @@ from core.findings import InputError, quoted
 from core.present import reproduce
 from core.present.report import html_report
 from core.storage import addresses, analysis_file, manifest
-from core.ui import address, copyable, made_links, results, state, text, widgets
+from core.ui import address, copyable, made_links, model_download, results, state, text, widgets
 from core.ui.made_links import MadeLink
 from core.ui.navigation import Page
 from core.ui.server import LOOPBACK
@@ -31,6 +31,10 @@ def dialog(page: Page | None) -> None:
             st.info("Upload data or pick a sample first. Then you can share the result here.")
             _delete("data")
             _made_earlier(_living_links())
+        elif state.has_saved_model():
+            _saved_model(page)
+            _delete(page)
+            _made_earlier(_living_links())
         else:
             views = {"Link": _link, "Files": _files, "Code": _code, "Delete a link": _delete}
             widgets.tabs("share-tab", page, views)
@@ -42,6 +46,13 @@ def _errors_shown() -> Iterator[None]:
         yield
     except InputError as error:
         st.error(text.safe(str(error)), icon=":material/error:")
+
+
+def _saved_model(page: Page) -> None:
+    st.write("To share this model, send its file. It holds no rows, not even those you predict.")
+    file = state.analysis(page).data
+    name = reproduce.file_name(file)
+    widgets.download("Model file", lambda: file.data, name, "application/json")
 
 
 def _link(page: Page) -> None:
@@ -121,6 +132,9 @@ def _title(link: MadeLink) -> str:
 def _files(page: Page) -> None:
     _analysis_file(page)
     st.caption("The data and every setting. Upload it here, or run `foldline open` on it.")
+    if page != "data":
+        result = results.regression() if page == "regression" else results.classification()
+        model_download.offer(page, result.model, key="shared-model-file")
     results.require_answer(page)
     memo = state.visit().memo
     analysis = state.analysis(page).for_task(page, memo)
@@ -140,7 +154,7 @@ def _code(page: Page) -> None:
         for role, name in reproduce.file_names(analysis, page).items():
             content = partial(bytes, analysis.files[role].data)
             widgets.download(
-                text.literal(name), content, name, "application/octet-stream", key=f"file-{role}"
+                text.safe(name), content, name, "application/octet-stream", key=f"file-{role}"
             )
 
 

@@ -16,6 +16,7 @@ from core.analysis.samples import open_sample
 from core.findings import Finding, Fix, InputError
 from core.storage.analysis_file import Stored
 from core.storage.drafts import Drafts
+from core.storage.model_file import is_model_file
 from core.ui import service
 from core.ui.navigation import Page
 
@@ -79,6 +80,12 @@ def visit() -> Visit:
 def analysis(page: Page) -> Analysis:
     current = visit()
     return current.chosen or current.stand_ins.get(page) or open_sample(STAND_INS[page])
+
+
+def has_saved_model() -> bool:
+    """A model file takes the place of the data, so it is kept, undone and forgotten as data is."""
+    chosen = visit().chosen
+    return chosen is not None and is_model_file(chosen.data)
 
 
 def choose(new: Analysis | None, memo: LastResults | None = None) -> None:

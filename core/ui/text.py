@@ -1,4 +1,4 @@
-"""Words on the page. Streamlit reads most text as Markdown, so users' text is fenced or escaped."""
+"""Words on the page. Streamlit reads most text as Markdown, so it is fenced or escaped."""
 
 import re
 from collections.abc import Sequence
@@ -13,25 +13,23 @@ from core.ui import state
 from core.ui.navigation import Page
 
 MOST_NOTES_IN_VIEW = 2
-_HARMLESS = re.compile(r"(?!.*(?:www\.|--)|\d+[.)] )\w[\w (),./%'-]*", re.IGNORECASE)
-
-
-def literal(text: str, quotes: str = "") -> str:
-    """Markdown that shows `text` as it is. Only a code span also stops links and emoji."""
-    if _HARMLESS.fullmatch(text):
-        return quotes[:1] + _escaped(text) + quotes[1:]
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    return f"{fence} {' '.join(text.split()) or '␣'} {fence}"
+_LIVE = re.compile(r"://|www\.|.@.|:.+:|^(<?->|<-|--|[<>~]=)$", re.IGNORECASE)
+"""Words that become links, emoji, icons or arrows even when escaped. Only a code span stops it."""
+_SYNTAX = re.compile(r"[\\`*_\[\]<>$~#|&]|:(?=\w)")
+_LIST_MARKER = re.compile(r"^(?=[-+])|^\d+(?=[.)]( |$))")
 
 
 def safe(message: str) -> str:
-    """A message as Markdown. In a message, users' text is what stands in curly quotes."""
-    parts = re.split("“(.*?)”", message)
-    return "".join(literal(part, "“”") if i % 2 else _escaped(part) for i, part in enumerate(parts))
+    """Markdown that shows any text as it is, on one line."""
+    line = " ".join(map(_inert, message.split()))
+    return _LIST_MARKER.sub(r"\g<0>\\", line)
 
 
-def _escaped(text: str) -> str:
-    return re.sub(r"([\\`*_\[\]<>$~#|&])", r"\\\1", text)
+def _inert(word: str) -> str:
+    if not _LIVE.search(word):
+        return _SYNTAX.sub(r"\\\g<0>", word)
+    fence = "`" * (1 + max(map(len, re.findall("`+", word)), default=0))
+    return f"{fence} {word} {fence}"
 
 
 def headline(answer: str, explanation: str) -> None:

@@ -53,14 +53,15 @@ def test_typed_numbers_are_exact(case, numbers):
     analysis = Analysis(Source("d.csv", data)).changed("data", **reading)
     name = analysis.table().columns[0].name
     new = predictions(typed(analysis, *({name: number} for number in numbers)))
-    assert new.design.x.ravel().tolist() == numbers
+    assert new.model.design(new.table).x.ravel().tolist() == numbers
 
 
 def test_a_row_waits_for_a_feature_that_it_lacks():
     analysis = typed(BASE, {"a": 2.0}, {"a": 1.0, "b": 2.0})
     assert analysis.for_task("regression").predict.data == b'"a","b"\n"1","2"\n'
     assert predictions(analysis).values == pytest.approx([8], abs=0.01)
-    assert predictions(analysis.changed("regression", x=["a"])).design.x.tolist() == [[2], [1]]
+    new = predictions(analysis.changed("regression", x=["a"]))
+    assert new.model.design(new.table).x.tolist() == [[2], [1]]
     assert predictions(analysis.changed("regression", x=["a", "kind"])) is None
 
 
@@ -96,8 +97,8 @@ def test_typing_completing_and_removing_a_row(site, visit):
     page = window.page
     window.upload({"d.csv": b"a,b,kind\n3,8,p\n1,5,p\n6,2,q\n2,7,p\n5,3,q\n4,1,q\n2,6,p\n6,4,q\n"})
     window.tab("Predict")
-    expect(page.get_by_placeholder("1 to 6")).to_have_value("")
-    page.get_by_placeholder("1 to 6").fill("1.23456789")
+    expect(page.get_by_placeholder("3.625 ± 1.8")).to_have_value("")
+    page.get_by_placeholder("3.625 ± 1.8").fill("1.23456789")
     page.get_by_role("button", name="Predict", exact=True).click()
     expect(page.get_by_text("Not predicted yet: 1 row")).to_be_visible()
 
@@ -113,7 +114,7 @@ def test_typing_completing_and_removing_a_row(site, visit):
     expect(page.get_by_text("Not predicted yet")).to_have_count(0)
     window.settle()
     row = window.download("Predictions as CSV").decode().splitlines()[1].split(",")
-    assert (row[1], *row[-2:]) == ("p", "1.23456789", "5")
+    assert (row[0], *row[-2:]) == ("p", "1.23456789", "5")
 
     checkbox = {"x": grid.bounding_box()["width"] * 0.175, "y": 52}
     grid.hover(position=checkbox)

@@ -25,7 +25,7 @@ def ways_in() -> None:
         inputs.uploader("data")
         st.caption(
             "CSV in any locale, Excel, OpenDocument, Parquet, ARFF, SPSS or Stata; the "
-            "assignment's data and parameter files; or a saved Foldline analysis."
+            "assignment's data and parameter files; or a saved Foldline analysis or model."
         )
     with paste:
         inputs.paste_box()
