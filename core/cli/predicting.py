@@ -5,17 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from core.findings import Finding, counted, quoted
-from core.models.base import Model
 from core.present.as_json import predictions_json
 from core.present.spreadsheet import csv_file
 from core.present.text import predictions_table, predictions_text
-from core.reading.notes import findings_of
-from core.reading.opened import OpenFile
-from core.reading.sniff.phases import sniff
 from core.reading.source import Source
-from core.reading.table import Table
 from core.settings.kinds import ByName
-from core.settings.reading import PlanSettings, ReadSettings
+from core.settings.reading import ReadSettings
 from core.storage import model_file, writing
 
 _LAYOUT = (
@@ -31,8 +26,8 @@ def predict(
     """The text for standard output, and the findings."""
     model = model_file.from_source(saved)
     model = replace(model, reading=_overridden(model.reading, settings))
-    laid_out = not settings.keys().isdisjoint(_LAYOUT)
-    answers = model.predict(_read_as_told(model, new) if laid_out else model.read(new))
+    layout = {name: value for name, value in settings.items() if name in _LAYOUT}
+    answers = model.predict(model.read(new, **layout))
     if out:
         writing.write(out, csv_file(predictions_table(answers)), "predictions")
     if as_json:
@@ -46,22 +41,8 @@ def predict(
 def _overridden(trained: ReadSettings, settings: dict[str, Any]) -> ReadSettings:
     """Settings for single columns add to those of training, and the others replace them."""
     given = ReadSettings(**settings).values()
-    changes = {name: given[name] for name in (*_LAYOUT, *settings)}
+    changes = {name: given[name] for name in settings}
     for name in settings:
         if isinstance(trained.definitions()[name].kind, ByName):
             changes[name] = getattr(trained, name) + given[name]
     return trained.changed(**changes)
-
-
-def _read_as_told(model: Model, source: Source) -> Table:
-    plan, settings = model.profile.plan, model.reading.part(PlanSettings)
-    file = OpenFile(source, settings.encoding)
-    if file.format == "assignment":  # which has only one layout
-        return model.read(source)
-    if settings.transpose is None:
-        settings = settings.changed(transpose=plan.transposed)
-    table = sniff(file, settings, plan, every_row=True)
-    if settings.header_row not in (None, table.plan.header_row):
-        # Beside a training plan, the header is sought by its names, whatever the settings say.
-        table = sniff(file, settings, every_row=True)
-    return replace(table, findings=findings_of(table, settings) + table.findings)

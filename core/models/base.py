@@ -1,6 +1,7 @@
 """What a line and a classifier share as models: the way from a file of new rows to a matrix."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from core.preparing.design import Design, design_for
 from core.preparing.profile import Profile
@@ -20,8 +21,10 @@ class Model:
     reading: ReadSettings
     """What the user said the training file's cells mean."""
 
-    def read(self, source: Source) -> Table:
-        return open_like(source, self.profile.plan, self.reading.part(PlanSettings), every_row=True)
+    def read(self, source: Source, **layout: Any) -> Table:
+        return open_like(
+            source, self.profile.plan, self.reading.part(PlanSettings), every_row=True, **layout
+        )
 
     def design(self, table: Table) -> Design:
         checks = self.profile.check(table)

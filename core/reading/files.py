@@ -1,13 +1,12 @@
 """The ways to open a table: by itself, beside another, or under a stored plan."""
 
 from dataclasses import replace
-from typing import Any
 
 from core.findings import Finding, InputError, counted
 from core.reading.formats.assignment import read_assignment
 from core.reading.opened import OpenFile
 from core.reading.plan import ReadPlan
-from core.reading.source import Readable, Source, open_source
+from core.reading.source import Source
 from core.reading.table import Table, folded
 from core.settings.reading import PlanSettings
 
@@ -16,11 +15,6 @@ _SHARED = (
     *("column_kinds", "column_decimals", "column_units"),
 )
 """The settings that say what cells mean, and so hold for a test or prediction file too."""
-
-
-def read_table(file: Readable, **settings: Any) -> Table:
-    """Read a path or bytes. The keywords are `PlanSettings`, and override what is guessed."""
-    return open_table(open_source(file), PlanSettings(**settings))
 
 
 def open_table(source: Source, settings: PlanSettings) -> Table:
@@ -36,12 +30,15 @@ def open_planned(source: Source, plan: ReadPlan, settings: PlanSettings) -> Tabl
     return _noted(read(file, plan), settings)
 
 
-def open_like(source: Source, main: ReadPlan, settings: PlanSettings, every_row: bool) -> Table:
-    """A test or prediction file. It finds its own layout, and its cells mean what `main`'s do."""
-    is_unicode = (main.encoding or "utf").startswith("utf")
-    file = OpenFile(source, legacy="cp1252" if is_unicode else str(main.encoding))
-    shared = PlanSettings(transpose=False, **{name: getattr(settings, name) for name in _SHARED})
-    if main.transposed:
+def open_like(
+    source: Source, main: ReadPlan, settings: PlanSettings, every_row: bool, **layout: Any
+) -> Table:
+    """A test or prediction file, whose cells mean what `main`'s do, in its own `layout`."""
+    legacy = "cp1252" if (main.encoding or "utf").startswith("utf") else str(main.encoding)
+    meanings = {name: getattr(settings, name) for name in _SHARED}
+    shared = PlanSettings(**{"transpose": False} | meanings | layout)
+    file = OpenFile(source, shared.encoding, legacy)
+    if main.transposed and "transpose" not in layout:
         table = _sniffed(file, shared.changed(transpose=True), main, every_row)
         shown = {folded(column.name) for column in table.columns}
         if sum(folded(column.name) in shown for column in main.columns) > 1:

@@ -67,7 +67,7 @@ def _layout(file: OpenFile, settings: PlanSettings, main: ReadPlan | None) -> tu
     if isinstance(cells := file.cells(plan), Grid):
         plan = replace(plan, transposed=bool(settings.transpose))
     else:
-        if main and not settings.transpose:
+        if main and not settings.transpose and settings.header_row is None:
             settings = settings.changed(header_row=line_naming(main, cells.head(1)))
         plan = with_header(file.source, cells, plan, settings)
     grid = grid_of(cells, plan)
