@@ -10,6 +10,8 @@ from sklearn.model_selection import GridSearchCV, KFold, cross_val_score
 from benchmarks.measure import SHAPES, Row, allocated, alternate, classes, duration, times
 from core import RegularizedLDA, cross_validate_line
 from core.discriminant import tuning
+from core.settings.classification import DiscriminantSettings
+from core.stats.moments import Labelled
 
 WIDEST_FOR_THE_PEER = 2_000
 """scikit-learn forms a p×p matrix per class and solves with it: hours at 20,000 features."""
@@ -24,14 +26,14 @@ def discriminant() -> Iterator[Row]:
 
 
 def _discriminant(x: np.ndarray, y: np.ndarray) -> Row:
-    training = RegularizedLDA().fit(x, y)._training
+    data, settings = Labelled(x, y, int(y.max()) + 1), DiscriminantSettings()
     peer = LinearDiscriminantAnalysis(solver="lsqr", shrinkage=0.5)
 
     def ours() -> object:
         return RegularizedLDA().fit(x, y)
 
     def nested() -> object:
-        return tuning.held_out_predictions(tuning.split(training.data, 5, 0), training.settings)
+        return tuning.held_out_predictions(tuning.split(data, 5, 0), settings)
 
     has_peer = x.shape[1] <= WIDEST_FOR_THE_PEER
     fit, whole, *theirs = alternate(ours, nested, *[lambda: cross_val_score(peer, x, y)] * has_peer)

@@ -1,19 +1,23 @@
 """`RegularizedLDA`: the model behind scikit-learn's estimator conventions."""
 
 from collections.abc import Sequence
+from inspect import signature
 from typing import Any, Self
 
 import numpy as np
 
-from core.arrays import Floats, Ints, column_names
+from core.arrays import Floats, Ints, column_names, finite_numbers
 from core.discriminant import tuning
+from core.discriminant.class_scatter import ClassScatter
 from core.discriminant.classifier import Classifier
-from core.discriminant.covariances import Covariances
 from core.discriminant.equations import Equations, equations
 from core.discriminant.inputs import AnyArray, encode, features_of, training_arrays
 from core.discriminant.path import PathPoint
+from core.discriminant.routing import Routed
 from core.findings import InputError, named
 from core.settings.classification import DiscriminantSettings as Defaults
+from core.settings.keywords import documented, require_known
+from core.stats.folds import members
 from core.stats.moments import Labelled
 
 
@@ -21,12 +25,14 @@ class NotFittedError(ValueError, AttributeError):
     """A model was used before `fit`."""
 
 
-class RegularizedLDA:
+class RegularizedLDA(Routed):
     """Regularized discriminant analysis (ESL 4.3.1), with γ tuned on held-out rows.
 
-    The keywords are the settings of `foldline classify`, which `--help` explains. They are
-    checked by `fit`. The p×p matrices among the attributes are computed when asked for, from
-    the training data, which the model refers to and does not copy.
+    The parameters are checked by `fit`. A fitted model owns its statistics and keeps no row of X.
+    The p×p matrices among its attributes are computed when asked for.
+
+    Parameters
+    ----------
     """
 
     def __init__(
@@ -72,7 +78,7 @@ class RegularizedLDA:
         data = Labelled(x, codes, len(classes), group_codes)
         fit = tuning.fit(tuning.split(data, settings.folds, settings.seed), settings)
 
-        self.model_, self._training = fit.classifier, fit.training
+        self.model_ = fit.classifier
         self.classes_ = classes
         self.n_classes_ = len(classes)
         self.class_counts_ = fit.training.moments.counts
@@ -81,6 +87,13 @@ class RegularizedLDA:
         self.means_ = fit.training.moments.means
         self.alpha_, self.gamma_ = fit.classifier.alpha, fit.classifier.gamma
         self.path_: list[PathPoint] = fit.path.points(self.alpha_) if fit.path else []
+        self._codes = codes
+        self._degrees_of_freedom = fit.training.moments.degrees_of_freedom
+        del fit  # whose residuals, for wide data, are as large as X
+        self._scatters = [
+            ClassScatter.of(x, rows, mean)
+            for rows, mean in zip(self.class_indices_, self.means_, strict=True)
+        ]
         self._columns = tuple(getattr(X, "columns", ()))
         vars(self).pop("feature_names_in_", None)
         if names := column_names(X):
@@ -94,54 +107,72 @@ class RegularizedLDA:
     def predict_proba(self, X: object) -> Floats:
         return self._model.predict(self._features(X)).probabilities
 
+    def predict_log_proba(self, X: object) -> Floats:
+        """Finite even where a probability rounds to zero."""
+        scores = self._scores(X)
+        scores -= scores.max(axis=1, keepdims=True)
+        logs: Floats = scores - np.log(np.exp(scores).sum(axis=1, keepdims=True))
+        return logs
+
     def decision_function(self, X: object) -> Floats:
         """A score per class; for two classes one number, positive where the second wins."""
         scores = self._scores(X) + self._model.decision_shift
         return scores[:, 1] - scores[:, 0] if self.n_classes_ == 2 else scores
 
-    def score(self, X: object, y: object) -> float:
-        """The share of rows predicted correctly."""
-        return float(np.mean(self.predict(X) == np.asarray(y).ravel()))
+    def score(self, X: object, y: object, sample_weight: object = None) -> float:
+        """The share of rows predicted correctly, or of their weight."""
+        predicted, actual = self.predict(X), np.asarray(y).ravel()
+        if len(predicted) != len(actual):
+            raise InputError(f"X has {len(predicted):,} rows and y has {len(actual):,}.")
+        if sample_weight is None:
+            return float(np.mean(predicted == actual))
+        weights = finite_numbers(sample_weight, "sample_weight")
+        if weights.shape != actual.shape or weights.sum() <= 0:
+            raise InputError("sample_weight must have a number per row, and a sum above 0.")
+        return float(np.average(predicted == actual, weights=weights))
 
     @property
     def class_indices_(self) -> list[Ints]:
-        return self._training.class_rows
+        return list(members(self._codes, self.n_classes_))
 
     @property
     def covariance_(self) -> Floats:
-        return Covariances(self._training, self._model, slice(None)).regularised()
+        """Σ(γ), ESL 4.14"""
+        target = np.diag(self._model.spectrum.target)
+        return self.gamma_ * self.pooled_covariance_ + (1 - self.gamma_) * target
 
     @property
     def pooled_covariance_(self) -> Floats:
-        return Covariances(self._training, self._model, slice(None)).pooled()
+        """Σ"""
+        return np.asarray(sum(own.matrix() for own in self._scatters) / self._degrees_of_freedom)
 
     @property
     def class_covariances_(self) -> Floats:
+        """Each Σₖ; for a class of one row, Σ."""
         return np.array(
             [
-                Covariances(self._training, self._model, slice(None)).of_class(k)
-                for k in range(self.n_classes_)
+                own.matrix() / (count - 1) if count > 1 else self.pooled_covariance_
+                for own, count in zip(self._scatters, self.class_counts_, strict=True)
             ]
         )
 
     @property
     def coef_(self) -> Floats:
-        return self._linear_equations().linear
+        """A row per class, less the mean row: what all classes share decides nothing."""
+        linear = self._linear_equations().linear
+        return np.asarray(linear - linear.mean(axis=0))
 
     @property
     def intercept_(self) -> Floats:
-        """The constants, threshold included: the largest of `X @ coef_.T + intercept_` wins."""
-        return self._linear_equations().constants + self._model.decision_shift
+        """Centred, with the threshold included: the largest of `X @ coef_.T + intercept_` wins."""
+        constants = self._linear_equations().constants + self._model.decision_shift
+        return np.asarray(constants - constants.mean())
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in Defaults.definitions()}
+        return {name: getattr(self, name) for name in _PARAMETERS}
 
     def set_params(self, **params: object) -> Self:
-        if unknown := params.keys() - Defaults.definitions().keys():
-            raise InputError(
-                f"RegularizedLDA has no parameter {named(sorted(unknown))}.",
-                f"It has {', '.join(Defaults.definitions())}.",
-            )
+        require_known("RegularizedLDA", params, _PARAMETERS)
         vars(self).update(params)
         return self
 
@@ -187,3 +218,9 @@ class RegularizedLDA:
                 f"{self.n_features_in_} features as input."
             )
         return x
+
+
+_PARAMETERS = tuple(signature(RegularizedLDA).parameters)
+RegularizedLDA.__doc__ = documented(
+    RegularizedLDA.__doc__, (Defaults.definitions()[name] for name in _PARAMETERS)
+)

@@ -6,9 +6,13 @@ import re
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
 
 from core import limits
 from core.findings import Fix, InputError, UnreadableError, quoted
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 @dataclass(frozen=True)
@@ -23,7 +27,7 @@ class Source:
         return quoted(self.name)
 
 
-Readable = Source | bytes | str | PathLike[str]
+Readable: TypeAlias = "Source | bytes | str | PathLike[str] | DataFrame"
 
 
 def open_source(file: Readable) -> Source:
@@ -31,6 +35,12 @@ def open_source(file: Readable) -> Source:
         return file
     if isinstance(file, bytes):
         return Source("data", file)
+    if not isinstance(file, str | PathLike):
+        from core.reading.frames import parquet_of
+
+        return Source("data frame", parquet_of(file))
+    if "\0" in str(file):
+        raise InputError("A path cannot hold a null character.")
     path = Path(file)
     try:
         check_size(path.name, path.stat().st_size)

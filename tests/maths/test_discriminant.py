@@ -50,7 +50,7 @@ def test_agrees_with_scikit_learn_apart_from_its_divisor(gamma):
     ours = RegularizedLDA(gamma=gamma, target="scalar").fit(x, y)
     peer = LinearDiscriminantAnalysis(solver="lsqr", shrinkage=1 - gamma).fit(x, y)
     assert_allclose(ours.covariance_ * 87 / 90, peer.covariance_)
-    assert_allclose(ours.coef_ * 90 / 87, peer.coef_)
+    assert_allclose(ours.coef_ * 90 / 87, peer.coef_ - peer.coef_.mean(axis=0))
     assert_array_equal(ours.predict(x), peer.predict(x))
 
 
@@ -64,8 +64,10 @@ def test_attributes_are_the_quantities_in_esl(shape):
     shrunk = 0.4 * own.mean(axis=0) + 0.6 * np.diag(np.diag(own.mean(axis=0)))
     assert_allclose(model.covariance_, shrunk)
     assert_allclose(model.means_, [x[rows].mean(axis=0) for rows in model.class_indices_])
-    assert_allclose(model.coef_, np.linalg.solve(shrunk, model.means_.T).T)
-    assert_allclose(model.intercept_, np.log(1 / 3) - (model.coef_ * model.means_).sum(axis=1) / 2)
+    linear = np.linalg.solve(shrunk, model.means_.T).T
+    constants = np.log(1 / 3) - (linear * model.means_).sum(axis=1) / 2
+    assert_allclose(model.coef_, linear - linear.mean(axis=0))
+    assert_allclose(model.intercept_, constants - constants.mean())
     assert (model.n_classes_, model.n_samples_, model.n_features_in_) == (3, *shape)
     assert model.class_counts_.tolist() == [shape[0] // 3] * 3
 

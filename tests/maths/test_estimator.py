@@ -1,10 +1,14 @@
+import pickle
 import subprocess
 import sys
 
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.model_selection import GridSearchCV
+from numpy.testing import assert_allclose
+from sklearn import config_context
+from sklearn.feature_selection import RFE
+from sklearn.model_selection import GridSearchCV, GroupKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
@@ -28,6 +32,57 @@ def test_grid_search_over_a_pipeline():
         *blobs(90, 4, 3, gap=3)
     )
     assert (search.cv_results_["mean_test_score"] > 0.9).all()
+
+
+def test_feature_elimination_drops_noise_with_a_large_mean():
+    y = np.arange(300) % 3
+    x = np.random.default_rng(0).normal(size=(300, 3)) + np.outer(y, [2, 0, -2]) + [0, 500, 0]
+    chosen = RFE(RegularizedLDA(gamma=1), n_features_to_select=2).fit(x, y)
+    assert chosen.support_.tolist() == [True, False, True]
+
+
+def test_routing_changes_no_score():
+    x, y = blobs(90, 4, 3)
+    pipeline = make_pipeline(StandardScaler(), RegularizedLDA())
+    with config_context(enable_metadata_routing=True):
+        routed = cross_val_score(pipeline, x, y, error_score="raise")
+    assert_allclose(routed, cross_val_score(pipeline, x, y))
+
+
+@pytest.mark.parametrize("asked", [None, True, False])
+def test_groups_are_routed_to_fit_unless_declined(asked):
+    x, y = blobs(90, 4, 3, gap=0.5)
+    groups, model = np.arange(90) // 6, RegularizedLDA()
+    if asked is not None:
+        model.set_fit_request(groups=asked)
+    with config_context(enable_metadata_routing=True):
+        search = GridSearchCV(make_pipeline(model), {}, cv=GroupKFold(3)).fit(x, y, groups=groups)
+    grouped, plain = (RegularizedLDA().fit(x, y, given).path_ for given in (groups, None))
+    assert grouped != plain
+    assert search.best_estimator_[0].path_ == (plain if asked is False else grouped)
+
+
+def test_weighted_score():
+    model = RegularizedLDA().fit([[0], [1], [5], [6]], list("aabb"))
+    assert model.score([[0], [6]], ["a", "a"], sample_weight=[3, 1]) == 0.75
+
+
+def test_log_probabilities_do_not_underflow():
+    model = RegularizedLDA(gamma=1).fit([[-2], [0], [0], [2]], list("aabb"))
+    assert_allclose(model.predict_log_proba([[0], [5000]]), [[-np.log(2)] * 2, [-5000, 0]])
+
+
+@pytest.mark.parametrize("alpha", [0, 0.5])
+@pytest.mark.parametrize("shape", [(60, 4), (18, 40)], ids=["tall", "wide"])
+def test_a_fitted_model_holds_no_rows(shape, alpha):
+    x, y = blobs(*shape, 3)
+    model = RegularizedLDA(alpha=alpha).fit(x, y)
+    own, stored = [np.cov(x[y == k].T) for k in range(3)], pickle.dumps(model)
+    cells = np.append(x, x - model.means_[y])
+    assert not any(cell.tobytes() in stored for cell in cells)
+    x[:] = 0
+    assert_allclose(model.class_covariances_, own)
+    assert_allclose(pickle.loads(stored).class_covariances_, own)
 
 
 def test_fitting_does_not_import_scikit_learn_or_pandas():

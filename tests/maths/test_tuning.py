@@ -138,10 +138,10 @@ def test_max_errors_ends_the_path_at_the_first_gamma_over_it():
 
 def test_ledoit_wolf_agrees_with_scikit_learn():
     x, y = blobs(40, 12, 2)
-    model = RegularizedLDA().fit(x, y)
-    residuals = x - model.means_[y]
+    training = tuning.fit(split(x, y), DiscriminantSettings(gamma=1)).training
+    residuals = x - training.moments.means[y]
     shrinkage = ledoit_wolf_shrinkage(residuals / residuals.std(axis=0), assume_centered=True)
-    assert ledoit_wolf_gamma(model._training) == pytest.approx(1 - shrinkage)
+    assert ledoit_wolf_gamma(training) == pytest.approx(1 - shrinkage)
 
 
 def test_tuning_alpha_finds_curved_boundaries():

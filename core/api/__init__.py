@@ -1,0 +1,1 @@
+"""The Python interface: the functions that `core` exports, and what they return."""
