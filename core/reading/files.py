@@ -1,6 +1,7 @@
 """The ways to open a table: by itself, beside another, or under a stored plan."""
 
 from dataclasses import replace
+from typing import Any
 
 from core.findings import Finding, InputError, counted
 from core.reading.formats.assignment import read_assignment
