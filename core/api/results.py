@@ -92,7 +92,7 @@ class ClassifyResult(Classification, Result):
     @property
     def figures(self) -> dict[str, "Figure"]:
         """The report's charts, by title."""
-        from core.api.figures import of_classification
+        from core.present.figures import of_classification
 
         return of_classification(self)
 
@@ -137,7 +137,7 @@ class RegressResult(Regression, Result):
     @property
     def figures(self) -> dict[str, "Figure"]:
         """The report's charts, by title."""
-        from core.api.figures import of_regression
+        from core.present.figures import of_regression
 
         return of_regression(self)
 

@@ -17,8 +17,16 @@ from core.analysis.resolved import concise
 from core.course.output import assignment_output
 from core.discriminant.projection import Projection
 from core.findings import Finding
-from core.present import class_tables, data_tables, html, line_tables, plan_words, reproduce, words
-from core.present.charts import class_map, class_scores, descent, line_fit
+from core.present import (
+    class_tables,
+    data_tables,
+    figures,
+    html,
+    line_tables,
+    plan_words,
+    reproduce,
+    words,
+)
 from core.present.text import cell
 
 MOST_ROWS = 1000
@@ -57,16 +65,7 @@ def html_report(analysis: Analysis, task: Task, memo: Memo) -> str:
 
 
 def _regression(result: Regression) -> Report:
-    sections = {
-        "The line": _embedded(line_fit.fitted_line(result)),
-        "Each fold's errors": _embedded(line_fit.fold_histograms(result)),
-        "Residuals": _embedded(line_fit.residuals(result)),
-        "Normal Q-Q plot": _embedded(line_fit.normal_quantiles(result)),
-    }
-    if len(result.fit.slopes) == 1:
-        sections["Confidence and prediction bands"] = _embedded(line_fit.bands(result))
-    if result.settings.method != "exact":
-        sections["The descent"] = _embedded(descent.error_by_step(result))
+    sections = {title: _embedded(chart) for title, chart in figures.of_regression(result).items()}
     if result.is_assignment:
         sections["The assignment's output"] = Markup("<pre>{}</pre>").format(
             assignment_output(result)
@@ -77,21 +76,11 @@ def _regression(result: Regression) -> Report:
 
 
 def _classification(result: Classification) -> Report:
-    model, evaluation, projection = (
-        result.classifier,
-        result.evaluation,
-        Projection(result.classifier),
-    )
-    caption = Markup("<p>{}</p>").format(words.map_caption(projection.complete))
-    sections = {
-        "Confusion": _embedded(class_scores.confusion_heat_map(evaluation)),
-        "Each class against the rest": html.class_matrices(evaluation),
-        "ROC curves": _embedded(class_scores.roc_curves(evaluation)),
-        "Map of the classes": caption + _embedded(class_map.class_map(result, projection)),
-    }
-    if result.path is not None:
-        figure = class_scores.gamma_path(result.path, model.alpha, model.gamma)
-        sections["The search for gamma"] = _embedded(figure)
+    charts = {title: _embedded(chart) for title, chart in figures.of_classification(result).items()}
+    matrices = {"Each class against the rest": html.class_matrices(result.evaluation)}
+    sections = {"Confusion": charts.pop("Confusion")} | matrices | charts
+    caption = Markup("<p>{}</p>").format(words.map_caption(Projection(result.classifier).complete))
+    sections["Map of the classes"] = caption + sections["Map of the classes"]
     paragraphs = [
         words.class_summary(result),
         words.yardsticks(result),

@@ -108,7 +108,7 @@ def test_wrong_outputs_are_pinpointed():
         (b"t,y,z\n0:01,1.5,\n0:02,2.5,\n", {}, "“t” is a date or time. “z” is empty"),
         (LINE, {"predict": b"2\n4\n"}, "has no header"),
         (LINE, {"learning_rate": 1e100}, "cannot be as large"),
-        (LINE, {"gamma": 1}, "no setting “gamma”"),
+        (LINE, {"gamma": 1}, "no parameter “gamma”"),
     ],
 )
 def test_refusals(text, settings, words):

@@ -1,4 +1,4 @@
-"""The report's charts as Plotly figures, under the report's titles."""
+"""A result's main charts by title, for the report and for Python."""
 
 import plotly.graph_objects as go
 
