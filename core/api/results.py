@@ -12,7 +12,6 @@ from markupsafe import Markup
 from core.analysis import evaluation
 from core.analysis.classification import Classification
 from core.analysis.regression import Regression
-from core.api.lines import LineFit, public_fit
 from core.api.models import AnyModel, ClassModel, LineModel, scored
 from core.api.subclassing import recast
 from core.findings import Finding, InputError, counted, quoted
@@ -124,10 +123,6 @@ class RegressResult(Regression, Result):
     @cached_property
     def model(self) -> LineModel:
         return recast(LineModel, super().model)
-
-    @cached_property
-    def fit(self) -> LineFit:
-        return public_fit(super().fit)
 
     @property
     def tables(self) -> dict[str, pd.DataFrame]:

@@ -98,8 +98,8 @@ def test_carried_columns_come_back_as_written():
     classes = classify(text, label="kind", features=["x"], folds=2, predict=text)
     line = regress(b"x,y\n1,2\n2,4\n3,7\n4,8\n5,9\n", predict=text)
     for table, rows in [
-        (class_tables.predictions(classes, classes.predictions), 8),
-        (line_tables.predictions(line, line.predictions), 8),
+        (class_tables.predictions(classes.predictions), 8),
+        (line_tables.predictions(line.predictions), 8),
         (class_tables.rows_in_cell(classes.evaluation, 0, 0), 4),
     ]:
         back = pd.read_csv(io.BytesIO(csv_file(table)), dtype=str, keep_default_na=False)
