@@ -18,6 +18,7 @@ from core.preparing.design import (
 from core.preparing.label_findings import codes_read_as_missing, similar_labels
 from core.preparing.profile import Profile
 from core.preparing.roles import Unsuitable, default_label, why_unsuitable
+from core.preparing.steps import filled, medians
 from core.reading.labels import Labels
 from core.reading.table import Column, Table
 from core.settings.classification import ClassColumns
@@ -40,6 +41,16 @@ class ClassData:
     design: Design
     classes: tuple[str, ...]
     labelled: Labelled
+
+    @cached_property
+    def filled(self) -> Labelled:
+        """For checks that fit nothing, and so may see every row's medians."""
+        data = self.labelled
+        return (
+            replace(data, x=filled(data.x, medians(data.x)), has_gaps=False)
+            if data.has_gaps
+            else data
+        )
 
     @cached_property
     def profile(self) -> Profile:
@@ -107,6 +118,7 @@ def _prepare(table: Table, chosen: ClassColumns, cells: CellSettings) -> ClassDa
         raise InputError(problem, "Choose at least one column that varies.")
 
     training = replace(design, findings=design.findings + similar_labels(labels.levels))
+    has_gaps = bool(np.isnan(training.x.sum()))
     groups = roles.groups.labels.codes[rows] if roles.groups else None
     return ClassData(
         chosen.changed(
@@ -116,7 +128,7 @@ def _prepare(table: Table, chosen: ClassColumns, cells: CellSettings) -> ClassDa
         ),
         training,
         labels.levels,
-        Labelled(training.x, _compact(labels), len(labels.levels), groups),
+        Labelled(training.x, _compact(labels), len(labels.levels), groups, has_gaps),
     )
 
 

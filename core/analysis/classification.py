@@ -1,6 +1,6 @@
 """Which class is this? The analysis of a table, stage by stage."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -14,9 +14,12 @@ from core.discriminant import tuning
 from core.discriminant.classifier import Classifier
 from core.discriminant.novelty import Novelty
 from core.discriminant.path import TuningResults
+from core.discriminant.shortlist import Shortlist
 from core.discriminant.training import Training
 from core.findings import Finding
 from core.models.classes import ClassModel, ClassPredictions
+from core.preparing.recipe import Recipe
+from core.progress import tracked
 from core.settings.classification import ClassificationSettings, DiscriminantSettings
 from core.settings.reading import CellSettings, ReadSettings
 from core.stats.moments import Partition
@@ -34,12 +37,19 @@ class Classification:
     """Of plain LDA, on the same rows."""
     baseline: float
     """The accuracy of always guessing the largest class."""
+    repeats: tuple[float, ...]
+    """The accuracy under each deal of the folds. The first is the evaluation's."""
+    shortlist: Shortlist | None
     findings: tuple[Finding, ...]
     predictions: ClassPredictions | None = None
 
     @cached_property
     def model(self) -> ClassModel:
         return _model(self.data, self.fit, self.reading)
+
+    @cached_property
+    def recipe(self) -> Recipe:
+        return replace(self.data.design.recipe, steps=self.training.steps)
 
     @property
     def classifier(self) -> Classifier:
@@ -71,7 +81,7 @@ def run_classification(analysis: Analysis, memo: Memo = afresh) -> Classificatio
         scored = memo(test_set, test, data, analysis.reading.part(CellSettings))
     path = memo(tuning.search, partition, settings) if settings.searches else None
     fit = memo(tuning.refit, partition, settings, path)
-    evaluation = memo(_evaluate, partition, fit, scored)
+    evaluation = memo(_evaluate, partition, settings, fit, scored)
     plain = DiscriminantSettings(gamma=1, priors=settings.priors, threshold=settings.threshold)
     baseline = float(np.mean(scored.actual == fit.training.moments.counts.argmax()))
 
@@ -84,50 +94,71 @@ def run_classification(analysis: Analysis, memo: Memo = afresh) -> Classificatio
         model = memo(_model, data, fit, analysis.reading)
         predictions = memo(ClassModel.predict, model, analysis.predict_table(memo))
         findings += predictions.findings
+    repeats = analysis.classification.repeats
     return Classification(
-        analysis.classification.changed(**data.columns.values(), folds=len(partition.folds)),
+        analysis.classification.changed(
+            **data.columns.values() | settings.values() | {"folds": len(partition.folds)}
+        ),
         analysis.reading,
         data,
         fit,
         evaluation,
-        memo(_plain_accuracy, partition, plain, scored),
+        memo(_accuracy, partition, plain, scored),
         baseline,
+        (evaluation.accuracy, *memo(_repeats, data, settings, scored, repeats)),
+        None if settings.keep is None else memo(Shortlist.of, partition, fit),
         findings,
         predictions,
     )
 
 
 def unpinned_search(analysis: Analysis, memo: Memo = afresh) -> tuning.Fit:
-    """The search that a pinned γ skips. With a memo, it is the one made before the pin."""
+    """A fit whose search covers every γ, which a pin skips under the linear presets."""
     _, partition, settings = _prepared_inputs(analysis, memo)
-    unpinned = settings.changed(gamma=None)
+    unpinned = settings if settings.calibrates else settings.changed(gamma=None)
     return memo(tuning.refit, partition, unpinned, memo(tuning.search, partition, unpinned))
 
 
 def _prepared_inputs(
     analysis: Analysis, memo: Memo
 ) -> tuple[ClassData, Partition, DiscriminantSettings]:
-    data, settings = class_data(analysis, memo), analysis.classification.part(DiscriminantSettings)
+    data, settings = class_data(analysis, memo), analysis.classification.discriminant
     return data, memo(tuning.split, data.labelled, settings.folds, settings.seed), settings
 
 
 def _model(data: ClassData, fit: tuning.Fit, reading: ReadSettings) -> ClassModel:
-    known = str(data.columns.label), data.design.recipe, data.profile, reading
+    steps = fit.steps if reading.missing == "fill" else fit.training.steps
+    recipe = replace(data.design.recipe, steps=steps).pruned()
+    known = str(data.columns.label), recipe, data.profile.of_features(recipe), reading
     return ClassModel(*known, data.classes, fit.classifier.reduced(), Novelty.of(fit.training))
 
 
-def _evaluate(partition: Partition, fit: tuning.Fit, scored: EvaluationSet) -> Evaluation:
-    if scored.in_test_file:
-        return Evaluation("test", scored, fit.classifier.predict(scored.design.x))
-    settings = fit.training.settings
+def _evaluate(
+    partition: Partition,
+    settings: DiscriminantSettings,
+    fit: tuning.Fit | None,
+    scored: EvaluationSet,
+) -> Evaluation:
+    if fit and scored.in_test_file:
+        return Evaluation("test", scored, fit.predict(scored.design.x))
     predicted = tuning.held_out_predictions(partition, settings)
     return Evaluation("nested" if settings.searches else "folds", scored, predicted)
 
 
-def _plain_accuracy(
-    partition: Partition, settings: DiscriminantSettings, scored: EvaluationSet
-) -> float:
-    return _evaluate(partition, tuning.fit(partition, settings), scored).accuracy
+def _accuracy(partition: Partition, settings: DiscriminantSettings, scored: EvaluationSet) -> float:
+    fit = tuning.fit(partition, settings) if scored.in_test_file else None
+    return _evaluate(partition, settings, fit, scored).accuracy
+
+
+def _repeats(
+    data: ClassData, settings: DiscriminantSettings, scored: EvaluationSet, count: int
+) -> list[float]:
+    """The accuracy under each seed after the first."""
+    others = (settings.changed(seed=(settings.seed + i) % 2**32) for i in range(1, count))
+    return [
+        _accuracy(tuning.split(data.labelled, other.folds, other.seed), other, scored)
+        for other in tracked(others, count - 1, "Repeating with other folds")
+    ]
 
 
 def _pitfalls(data: ClassData, scored: EvaluationSet) -> tuple[Finding, ...]:

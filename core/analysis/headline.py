@@ -49,7 +49,9 @@ def _check_cost(analysis: Analysis, task: Task, memo: Memo) -> None:
         cost.check_regression(line_data(analysis, memo), analysis.regression)
     elif task == "classification":
         has_test = analysis.test is not None
-        cost.check_classification(class_data(analysis, memo), analysis.classification, has_test)
+        cost.check_classification(
+            class_data(analysis, memo), analysis.classification.discriminant, has_test
+        )
 
 
 def _of_table(analysis: Analysis, memo: Memo) -> dict[str, float]:

@@ -19,9 +19,9 @@ SAMPLE_ROWS = 2000
 def giveaways(data: ClassData) -> tuple[Finding, ...]:
     """Columns that settle the class on their own."""
     table, rows = data.design.table, data.design.rows
-    telling = column_spread(
-        summarise(data.labelled, np.arange(len(rows)))
-    ).decisive | _never_overlap(data)
+    telling = column_spread(summarise(data.filled, np.arange(len(rows)))).decisive | _never_overlap(
+        data
+    )
     findings, place = [], 0
     for feature in data.design.recipe.features:
         own, place = telling[place : place + len(feature.terms)], place + len(feature.terms)
@@ -35,7 +35,7 @@ def giveaways(data: ClassData) -> tuple[Finding, ...]:
 
 def _values_within_classes(data: ClassData, column: Column) -> int:
     """The number of values, if they repeat and each keeps to one class, slips aside; else 0."""
-    codes = column.labels.codes[data.design.rows].astype(np.intp)
+    codes = column.labels.codes[data.design.rows].astype(np.intp) + 1
     values = int(np.count_nonzero(np.bincount(codes)))
     if values > 0.6 * len(codes):
         return 0
@@ -45,7 +45,7 @@ def _values_within_classes(data: ClassData, column: Column) -> int:
 
 def _never_overlap(data: ClassData) -> Bools:
     """Columns in which each class has a range to itself, where chance cannot explain that."""
-    x, classes, count = data.labelled.x, data.labelled.classes, len(data.classes)
+    x, classes, count = data.filled.x, data.labelled.classes, len(data.classes)
     sizes = np.bincount(classes).tolist()
     log_orders = math.lgamma(len(x) + 1) - sum(math.lgamma(size + 1) for size in sizes)
     apart = np.full(x.shape[1], log_orders - math.lgamma(count + 1) > math.log(1e12 * x.shape[1]))
@@ -136,7 +136,7 @@ def no_better_than_guessing(evaluation: Evaluation, baseline: float) -> tuple[Fi
 
 def repeated_rows(data: ClassData, scored: EvaluationSet) -> tuple[Finding, ...]:
     """Scored rows that have an identical twin among the training rows."""
-    x = data.labelled.x
+    x = data.filled.x
     if (data.columns.groups and not scored.in_test_file) or _repeats_are_natural(x):
         return ()
     training = _fingerprints(x)

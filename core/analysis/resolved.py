@@ -16,6 +16,9 @@ from core.stats.folds import fold_count
 def resolved(analysis: Analysis, task: Task, memo: Memo) -> Analysis:
     """With its columns and folds written down, so that no later release guesses otherwise."""
     table = analysis.table(memo)
+    analysis = analysis.changed(
+        "classification", preset=analysis.classification.discriminant.preset
+    )
     with suppress(InputError):  # a question that the table cannot answer has nothing to pin
         if task != "data":
             analysis = analysis.changed(task, folds=_folds(analysis, task, memo))

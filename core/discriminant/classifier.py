@@ -26,6 +26,8 @@ class Classifier:
     decision_shift: Floats  # (K,)
     """Added to the scores before choosing, so that the largest obeys the threshold."""
     class_covariances: Floats | None = None  # (K, r, r) in the spectrum's coordinates, if α > 0
+    temperature: float = 1.0
+    """Divides the scores, which calibrates their probabilities and keeps their order."""
 
     @cached_property
     def scorer(self) -> Scores:
@@ -39,6 +41,7 @@ class Classifier:
         for block in blocks(len(scores), x.shape[1] + scores.shape[1]):
             part = x[block] if rows is None else x.take(rows[block], axis=0)
             scores[block] = self.scorer(self.spectrum.project(part))[:, :, 0]
+        scores /= self.temperature
         return scores
 
     def decide(self, scores: Floats) -> Ints:

@@ -23,8 +23,11 @@ class Equations:
 
 def equations(model: Classifier, means: Floats) -> Equations:
     if isinstance(model.scorer, QuadraticScores):
-        return _quadratic(model.scorer, means)
-    return _linear(model.scorer, model.gamma)
+        found = _quadratic(model.scorer, means)
+    else:
+        found = _linear(model.scorer, model.gamma)
+    curved = None if found.quadratic is None else found.quadratic / model.temperature
+    return Equations(found.constants / model.temperature, found.linear / model.temperature, curved)
 
 
 def _linear(scorer: LinearScores, gamma: float) -> Equations:

@@ -1,20 +1,21 @@
 """Held-out results for every α and γ, and the choice among them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints, blocks
-from core.discriminant.scores import LinearScores, Scores, softmax
+from core.discriminant.calibration import temperature
+from core.discriminant.grid import Grid
+from core.discriminant.scores import LinearScores, Scores
 from core.discriminant.screening import count_by_class, screened_errors
 from core.discriminant.training import Training
 from core.progress import tracked
 from core.settings.classification import DiscriminantSettings
 
-ALPHA_GRID = np.linspace(0, 1, 11).round(12)
-SMALLEST_PROBABILITY = 1e-15
+LEAST_LOG_PROBABILITY = float(np.log(1e-15))
+MOST_KEPT_SCORES = 2**21
 
 
 class PathPoint(NamedTuple):
@@ -22,57 +23,89 @@ class PathPoint(NamedTuple):
     errors: int
 
 
-@dataclass(eq=False)
+Place = tuple[int, int]
+"""Of an α and a γ in the grid."""
+
+
+class _HeldOut(NamedTuple):
+    """What is kept of a block of rows under some γ at one α."""
+
+    places: Ints  # (G,) in the grid's gammas
+    classes: Ints  # (m,)
+    weights: Floats  # (m,)
+    losses: Floats  # (G, m)
+    scores: Floats  # (G, K, m / stride)
+    stride: int
+
+
 class TuningResults:
     """Tallies over held-out rows. Two-dimensional results have a row per α and a column per γ."""
 
-    settings: DiscriminantSettings
-    alphas: Floats
-    gammas: Floats  # descending
-    class_rows: Ints  # (K,)
-    class_errors: Floats  # (A, K, G)
-    loss_sums: Floats  # (A, 2, G): the sums of the log-loss and of its square, if it is used
-
-    @classmethod
-    def empty(cls, settings: DiscriminantSettings, classes: int) -> "TuningResults":
-        alphas = ALPHA_GRID if settings.alpha == "auto" else np.array([settings.alpha])
-        if settings.gamma is None:
-            steps = settings.gamma_steps if settings.gamma_max > settings.gamma_min else 1
-            gammas = np.linspace(settings.gamma_max, settings.gamma_min, steps).round(12)
-        else:
-            gammas = np.array([settings.gamma])
-        errors, losses = (np.zeros((len(alphas), rows, len(gammas))) for rows in (classes, 2))
-        return cls(settings, alphas, gammas, np.zeros(classes, dtype=np.intp), errors, losses)
+    def __init__(self, settings: DiscriminantSettings, grid: Grid, classes: int) -> None:
+        self.settings, self.grid = settings, grid
+        self.alphas, self.gammas = grid.alphas, grid.gammas
+        self.class_rows: Ints = np.zeros(classes, dtype=np.intp)
+        self.class_errors: Floats = np.zeros((len(self.alphas), classes, len(self.gammas)))
+        self.loss_sums: Floats = np.zeros((len(self.alphas), 2, len(self.gammas)))
+        """The sums of each row's loss and of its square, if the criterion is one of losses."""
+        self._held_out: list[list[_HeldOut]] = [[] for _ in self.alphas]
 
     def add(self, training: Training, held_out: Ints) -> None:
         """Tally how every model from `training` does on the rows `held_out`."""
         data = training.data
         self.class_rows += np.bincount(data.classes[held_out], minlength=data.class_count)
         for a in tracked(range(len(self.alphas)), len(self.alphas), "Tuning"):
-            for share, scorer in training.scores(float(self.alphas[a]), self.gammas):
-                self._tally(training, scorer, held_out, (a, slice(None), share))
+            places = np.flatnonzero(self.grid.tried[a])
+            for share, scorer in training.scores(float(self.alphas[a]), self.gammas[places]):
+                self._tally(training, scorer, held_out, a, places[share])
 
     def _tally(
-        self, training: Training, scorer: Scores, held_out: Ints, place: tuple[int, slice, slice]
+        self, training: Training, scorer: Scores, held_out: Ints, a: int, places: Ints
     ) -> None:
-        data = training.data
-        if isinstance(scorer, LinearScores) and self.settings.criterion != "log-loss":
-            gammas, shift = self.gammas[place[2]], training.decision_shift
-            if (errors := screened_errors(scorer, gammas, shift, data, held_out)) is not None:
-                self.class_errors[place] += errors
+        data, settings = training.data, self.settings
+        # A threshold is for calibrated probabilities, which a search does not yet have.
+        shift = training.decision_shift * (not settings.calibrates)
+        needs_losses = settings.calibrates or settings.criterion in ("brier", "log-loss")
+        if isinstance(scorer, LinearScores) and not needs_losses:
+            errors = screened_errors(scorer, self.gammas[places], shift, data, held_out)
+            if errors is not None:
+                self.class_errors[a][:, places] += errors
                 return
         for block in blocks(len(held_out), scorer.constants.size, at_least=128):
             rows = held_out[block]
             classes = data.classes[rows]
             scores = scorer(scorer.spectrum.project(data.x.take(rows, axis=0)))
-            if self.settings.criterion == "log-loss":
-                own = softmax(scores)[np.arange(len(rows)), classes]
-                loss = -np.log(np.maximum(own, SMALLEST_PROBABILITY))
-                self.loss_sums[place] += [loss.sum(axis=0), (loss**2).sum(axis=0)]
-            if self.settings.threshold is not None:
-                scores += training.decision_shift[:, None]
+            if needs_losses:
+                self._add_losses(training, scores, classes, a, places)
+            if shift.any():
+                scores += shift[:, None]
             wrong = _wrong(scores, classes)
-            self.class_errors[place] += count_by_class(wrong, classes, data.class_count)
+            self.class_errors[a][:, places] += count_by_class(wrong, classes, data.class_count)
+
+    def _add_losses(
+        self, training: Training, scores: Floats, classes: Ints, a: int, places: Ints
+    ) -> None:
+        relative = np.ascontiguousarray(scores.T)  # (G, K, m), in which sums over K are fastest
+        relative -= relative.max(axis=1, keepdims=True)
+        relative = np.maximum(relative, -1e30, dtype=np.float64).astype(self._precision)
+        odds = np.exp(np.maximum(relative, -40))
+        total, own = odds.sum(axis=1), (slice(None), classes, np.arange(len(classes)))
+        weights = training.class_weights[classes]
+        if self.settings.criterion == "log-loss":
+            losses = -np.maximum(relative[own] - np.log(total), LEAST_LOG_PROBABILITY)
+        else:
+            odds[own] -= total
+            losses = np.einsum("gkm,gkm->gm", odds, odds) / total**2 * weights
+        self.loss_sums[a][:, places] += [losses.sum(axis=1), (losses**2).sum(axis=1)]
+        if self.settings.calibrates:
+            size = int(self.grid.tried.sum() * training.moments.counts.sum()) * odds.shape[1]
+            stride = size // MOST_KEPT_SCORES + 1
+            kept = relative[:, :, ::stride].copy()
+            self._held_out[a].append(_HeldOut(places, classes, weights, losses, kept, stride))
+
+    @property
+    def _precision(self) -> type:
+        return np.float32 if self.settings.calibrates else np.float64
 
     @property
     def rows(self) -> int:
@@ -87,7 +120,7 @@ class TuningResults:
         """With `max_errors`, the search ends at the first γ that has more."""
         most = self.settings.max_errors
         over = self.errors > (self.rows if most is None else most)
-        return np.asarray(over.cumsum(axis=1) - over == 0)
+        return np.asarray((over.cumsum(axis=1) - over == 0) & self.grid.tried)
 
     def place_of(self, alpha: float) -> tuple[int, Bools]:
         """An index into the two-dimensional results, for the γ that were tried at one α."""
@@ -100,7 +133,7 @@ class TuningResults:
 
     def criterion(self) -> tuple[Floats, Floats]:
         """The value that the search lowers, and its standard error."""
-        if self.settings.criterion == "log-loss":
+        if self.settings.criterion in ("brier", "log-loss"):
             mean, mean_square = self.loss_sums.transpose(1, 0, 2) / self.rows
             return mean, np.sqrt(np.maximum(mean_square - mean**2, 0) / self.rows)
         if self.settings.criterion == "balanced":
@@ -111,20 +144,42 @@ class TuningResults:
         rate = self.errors / self.rows
         return rate, np.sqrt(rate * (1 - rate) / self.rows)
 
-    def choose(self, ledoit_wolf: Callable[[], float]) -> tuple[float, float]:
-        """The winning (α, γ). Between equally good α, the smallest is the simplest model."""
+    def tied(self, among: Bools) -> Bools:
+        """The best candidates at those α; with `one-se`, all within a standard error of them."""
         values, standard_errors = self.criterion()
-        values = np.where(self.seen, values, np.inf)
+        values = np.where(self.seen & self.grid.eligible & among[:, None], values, np.inf)
         best = values.argmin()
-        one_se = self.settings.select == "one-se"
-        good = values <= values.flat[best] + (standard_errors.flat[best] if one_se else 0) + 1e-13
-        a = good.any(axis=1).argmax()
-        gammas = self.gammas[good[a]]
-        if one_se:
-            pick = int(np.abs(gammas - ledoit_wolf()).argmin())
-        else:
-            pick = 0 if self.settings.tuning == "holdout" else len(gammas) // 2
-        return float(self.alphas[a]), float(gammas[pick])
+        slack = standard_errors.flat[best] if self.settings.select == "one-se" else 0
+        return np.asarray(values <= values.flat[best] + slack + 1e-13)
+
+    def choose(self, among: Bools, ledoit_wolf: Callable[[], float]) -> Place:
+        """The winner at those α. Between equally good α, the smallest is the simplest model."""
+        good = self.tied(among)
+        a = int(good.any(axis=1).argmax())
+        places = np.flatnonzero(good[a])
+        if self.settings.select == "one-se":
+            return a, int(places[np.abs(self.gammas[places] - ledoit_wolf()).argmin()])
+        return a, int(places[0 if self.settings.tuning == "holdout" else len(places) // 2])
+
+    def losses(self, place: Place) -> Floats | None:
+        """Each held-out row's, in an order that all candidates share; None if not kept."""
+        if not self.settings.calibrates or self.settings.criterion not in ("brier", "log-loss"):
+            return None
+        return np.concatenate([part.losses[g] for part, g in self._parts(place)])
+
+    def temperature(self, place: Place) -> float:
+        if not self.settings.calibrates:
+            return 1.0
+        parts = self._parts(place)
+        return temperature(
+            np.hstack([part.scores[g] for part, g in parts]),
+            np.concatenate([part.classes[:: part.stride] for part, _ in parts]),
+            np.concatenate([part.weights[:: part.stride] for part, _ in parts]),
+        )
+
+    def _parts(self, place: Place) -> list[tuple[_HeldOut, int]]:
+        a, g = place
+        return [(p, p.places.tolist().index(g)) for p in self._held_out[a] if g in p.places]
 
 
 def _wrong(scores: Floats, classes: Ints) -> Bools:

@@ -38,4 +38,6 @@ class Projection:
 
     def classes_at(self, places: Floats) -> Ints:
         """The class predicted at places on the axes, for rows that are average in all else."""
-        return self._model.decide(self._model.scorer(places @ self._lift)[:, :, 0])
+        return self._model.decide(
+            self._model.scorer(places @ self._lift)[:, :, 0] / self._model.temperature
+        )

@@ -2,18 +2,20 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from core.arrays import Floats, Ints, blocks
 from core.discriminant.classifier import Classifier
+from core.discriminant.grid import Variant
 from core.discriminant.scores import Scores, scorer_for
 from core.discriminant.spectrum import Spectrum, decompose
+from core.preparing.steps import LogScale, Steps, medians, ranking
 from core.settings.classification import DiscriminantSettings
 from core.stats.folds import members
-from core.stats.moments import Labelled, Moments
+from core.stats.moments import Labelled, Moments, summarise
 
 
 @dataclass(eq=False)
@@ -22,10 +24,13 @@ class Training:
     folds: list[Ints]
     moments: Moments
     settings: DiscriminantSettings
+    steps: Steps = field(default_factory=Steps)
+    """Those that made `data`, learned from `folds` alone."""
 
     def __post_init__(self) -> None:
         self._spectra: dict[str, Spectrum] = {}
         self._class_covariances: dict[Spectrum, Floats] = {}
+        self._scorers: dict[tuple[float, bytes], list[tuple[slice, Scores]]] = {}
 
     @cached_property
     def priors(self) -> Floats:
@@ -34,6 +39,12 @@ class Training:
         weights = counts if chosen is None else (counts > 0) * np.asarray(shares)
         priors: Floats = weights / weights.sum()
         return priors
+
+    @cached_property
+    def class_weights(self) -> Floats:
+        """How much a row of each class counts, so that together they are as the priors say."""
+        counts = self.moments.counts
+        return np.where(counts > 0, self.priors * counts.sum() / np.maximum(counts, 1), 1)
 
     @cached_property
     def decision_shift(self) -> Floats:
@@ -51,16 +62,22 @@ class Training:
             self._spectra[target] = decompose(self.moments, target)
         return self._spectra[target]
 
-    def classifier(self, alpha: float, gamma: float) -> Classifier:
+    def classifier(self, alpha: float, gamma: float, temperature: float = 1) -> Classifier:
         ((_, spectrum),) = self._spectra_for(alpha, np.array([gamma]))
         own = self.class_covariances(spectrum) if alpha else None
-        return Classifier(spectrum, alpha, gamma, self.priors, self.decision_shift, own)
+        return Classifier(
+            spectrum, alpha, gamma, self.priors, self.decision_shift, own, temperature
+        )
 
-    def scores(self, alpha: float, gammas: Floats) -> Iterator[tuple[slice, Scores]]:
+    def scores(self, alpha: float, gammas: Floats) -> list[tuple[slice, Scores]]:
         """Scorers that between them cover `gammas`, which descend, each with its share of them."""
-        for share, spectrum in self._spectra_for(alpha, gammas):
-            own = self.class_covariances(spectrum) if alpha else None
-            yield share, scorer_for(spectrum, self.priors, alpha, gammas[share], own)
+        if (key := (alpha, gammas.tobytes())) not in self._scorers:
+            self._scorers[key] = [
+                (share, scorer_for(spectrum, self.priors, alpha, gammas[share], own))
+                for share, spectrum in self._spectra_for(alpha, gammas)
+                for own in [self.class_covariances(spectrum) if alpha else None]
+            ]
+        return self._scorers[key]
 
     def _spectra_for(self, alpha: float, gammas: Floats) -> Iterator[tuple[slice, Spectrum]]:
         target, plain = self.settings.target, 0
@@ -86,3 +103,57 @@ class Training:
                 residuals = (self.data.x[rows[block]] - self.moments.means[k]) @ basis
                 covariances[k] += residuals.T @ residuals / (len(rows) - 1)
         return self._class_covariances.setdefault(spectrum, covariances)
+
+
+class TrainingRows:
+    """Some folds, under each way of preparing the columns. Only they inform the preparation."""
+
+    def __init__(
+        self,
+        data: Labelled,
+        folds: list[Ints],
+        settings: DiscriminantSettings,
+        moments: Moments | None = None,
+    ) -> None:
+        """`moments`, if known, are those of these rows as they are."""
+        self.data, self.folds, self.settings = data, folds, settings
+        self._moments = moments
+        self._trainings: dict[Variant, Training] = {}
+        self._prepared: dict[bool, tuple[Steps, Floats]] = {}
+        self._rankings: dict[bool, Ints] = {}
+
+    @cached_property
+    def rows(self) -> Ints:
+        return np.sort(np.concatenate(self.folds))
+
+    def training(self, variant: Variant) -> Training:
+        steps, x = self._prepare(variant.logs)
+        if variant.logs and steps.logs is None:
+            return self.training(variant._replace(logs=False))
+        if variant not in self._trainings:
+            if variant.keep is not None:
+                kept = np.sort(self.ranking(variant.logs)[: variant.keep])
+                steps, x = replace(steps, kept=kept), x.take(kept, axis=1)
+            data, moments = replace(self.data, x=x), self._moments
+            if moments is None or x is not self.data.x:
+                moments = summarise(data, self.rows)
+            self._trainings[variant] = Training(data, self.folds, moments, self.settings, steps)
+        return self._trainings[variant]
+
+    def ranking(self, logs: bool) -> Ints:
+        if logs not in self._rankings:
+            x = self._prepare(logs)[1]
+            self._rankings[logs] = ranking(x[self.rows], self.data.classes[self.rows])
+        return self._rankings[logs]
+
+    def _prepare(self, logs: bool) -> tuple[Steps, Floats]:
+        if logs in self._prepared:
+            return self._prepared[logs]
+        if logs:
+            steps, x = self._prepare(False)
+            if len((scale := LogScale.of(x, self.rows)).columns):
+                steps, x = replace(steps, logs=scale), scale.apply(x)
+        else:
+            steps = Steps(medians(self.data.x[self.rows]) if self.data.has_gaps else None)
+            x = steps.apply(self.data.x)
+        return self._prepared.setdefault(logs, (steps, x))

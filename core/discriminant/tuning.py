@@ -1,34 +1,63 @@
 """Choose α and γ on held-out rows, and measure that whole procedure on rows it never saw."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from core import limits
-from core.arrays import Ints
+from core.arrays import Floats, Ints
 from core.discriminant.classifier import Classifier, Predictions
-from core.discriminant.ledoit_wolf import ledoit_wolf_gamma
+from core.discriminant.grid import variants
 from core.discriminant.path import TuningResults
-from core.discriminant.training import Training
+from core.discriminant.search import Choice, Search
+from core.discriminant.training import Training, TrainingRows
 from core.findings import Fix, InputError
+from core.preparing.steps import Steps, medians
 from core.progress import tracked
 from core.settings.classification import DiscriminantSettings
 from core.stats import folds
-from core.stats.moments import Labelled, Moments, Partition, summarise
+from core.stats.moments import Labelled, Partition
 
 HOLDOUT_PARTS = 5
 """One part in five is held out: 80/20."""
 FOLDS_TO_REUSE = 5
 """With at least this many outer folds, the others serve as each one's inner folds."""
+SAMPLE_ROWS = 4000
+"""The recommended search chooses on about so many rows, or more if the table's shape needs them."""
 
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    training: Training
-    classifier: Classifier
-    path: TuningResults | None
+    rows: TrainingRows
+    choice: Choice
+    search: Search | None
+
+    @property
+    def training(self) -> Training:
+        return self.rows.training(self.choice.variant)
+
+    @cached_property
+    def classifier(self) -> Classifier:
+        """It takes rows that have been through `steps`."""
+        return self.training.classifier(
+            self.choice.alpha, self.choice.gamma, self.choice.temperature
+        )
+
+    @cached_property
+    def steps(self) -> Steps:
+        """With fill values even if the training rows needed none."""
+        steps = self.training.steps
+        return replace(steps, fill=medians(self.rows.data.x)) if steps.fill is None else steps
+
+    @property
+    def path(self) -> TuningResults | None:
+        return self.search.results[self.choice.variant] if self.search else None
+
+    def predict(self, x: Floats) -> Predictions:
+        steps = self.steps if np.isnan(x).any() else self.training.steps
+        return self.classifier.predict(steps.apply(x))
 
 
 def split(data: Labelled, asked: int | None, seed: int) -> Partition:
@@ -41,102 +70,111 @@ def split(data: Labelled, asked: int | None, seed: int) -> Partition:
 
 
 def fit(partition: Partition, settings: DiscriminantSettings) -> Fit:
-    """Search for α and γ unless both are fixed, then fit to all the partition's rows."""
+    """Search unless everything is fixed, then fit to all the partition's rows."""
     return refit(partition, settings, search(partition, settings) if settings.searches else None)
 
 
-def search(partition: Partition, settings: DiscriminantSettings) -> TuningResults:
+def search(partition: Partition, settings: DiscriminantSettings) -> Search:
     _check(partition.data, settings)
-    return _search(partition, settings)
+    return _search(_sample(partition, settings), settings)
 
 
-def refit(partition: Partition, settings: DiscriminantSettings, path: TuningResults | None) -> Fit:
-    """Fit to all the partition's rows, with the best of the path if there is one."""
+def refit(partition: Partition, settings: DiscriminantSettings, found: Search | None) -> Fit:
     _check(partition.data, settings)
-    training = _training(partition, partition.whole(), settings)
-    return Fit(training, _refit(training, path), path)
+    moments = None if partition.data.has_gaps else partition.whole()
+    return _fitted(TrainingRows(partition.data, list(partition.folds), settings, moments), found)
 
 
 def held_out_predictions(partition: Partition, settings: DiscriminantSettings) -> Predictions:
-    """Predict each fold with a model that was both tuned and fitted on the other folds alone."""
-    data, count = partition.data, len(partition.folds)
-    shape = len(data.classes), data.class_count
+    """Predict each fold with a model that was prepared, tuned and fitted on the others alone."""
+    shape = len(partition.data.classes), partition.data.class_count
     predictions = Predictions(np.empty(shape[0], dtype=np.intp), np.empty(shape))
-    reuse = settings.searches and settings.tuning == "kfold" and count >= FOLDS_TO_REUSE
-    inner_paths = _inner_paths(partition, settings) if reuse else None
-    for fold, training in _trainings(partition, settings, "Testing on held-out rows"):
-        path = None
-        if inner_paths is not None:
-            path = next(inner_paths)
-        elif settings.searches:
-            path = _fresh_path(data, partition.rows_without(fold), count, settings)
-        rows = partition.folds[fold]
-        predicted = _refit(training, path).predict(data.x, rows)
+    for rows, fitted in fold_fits(partition, settings):
+        predicted = fitted.classifier.predict(fitted.training.data.x, rows)
         predictions.classes[rows] = predicted.classes
         predictions.probabilities[rows] = predicted.probabilities
     return predictions
 
 
-def _search(partition: Partition, settings: DiscriminantSettings) -> TuningResults:
+def fold_fits(partition: Partition, settings: DiscriminantSettings) -> Iterator[tuple[Ints, Fit]]:
+    """Each fold's rows, and the whole procedure's result without them."""
+    searches = _inner_searches(_sample(partition, settings), settings)
+    outer = rows_without_each(partition, settings)
+    for fold, rows in tracked(outer, len(partition.folds), "Testing on held-out rows"):
+        yield partition.folds[fold], _fitted(rows, next(searches) if settings.searches else None)
+
+
+def rows_without_each(
+    partition: Partition, settings: DiscriminantSettings, also: int | None = None
+) -> Iterator[tuple[int, TrainingRows]]:
+    """As `Partition.each_without`. Gaps are filled afresh each time, so no moments are shared."""
+    visited = range(0 if also is None else also + 1, len(partition.folds))
+    unshared = ((fold, None) for fold in visited)
+    for fold, moments in unshared if partition.data.has_gaps else partition.each_without(also):
+        kept = [rows for i, rows in enumerate(partition.folds) if i not in (fold, also)]
+        yield fold, TrainingRows(partition.data, kept, settings, moments)
+
+
+def _sample(partition: Partition, settings: DiscriminantSettings) -> Partition:
+    """A like share of every class in every fold. Each row stays in its own fold."""
+    data = partition.data
+    enough = max(SAMPLE_ROWS, 10 * data.x.shape[1], 25 * data.class_count)
+    if settings.preset != "recommended" or len(data.classes) <= 1.25 * enough:
+        return partition
+    parts = [
+        own[
+            np.linspace(0, len(own) - 1, -(-len(own) * enough // len(data.classes))).astype(np.intp)
+        ]
+        for fold in partition.folds
+        for own in (fold[places] for places in folds.members(data.classes[fold], data.class_count))
+    ]
+    rows = np.concatenate(parts)
+    ends = np.cumsum(list(map(len, parts)))[data.class_count - 1 :: data.class_count]
+    groups = None if data.groups is None else data.groups[rows]
+    sample = replace(data, x=data.x[rows], classes=data.classes[rows], groups=groups)
+    return Partition(sample, np.split(np.arange(len(rows)), ends[:-1]))
+
+
+def _search(partition: Partition, settings: DiscriminantSettings) -> Search:
+    data, found = partition.data, Search(settings, partition.data)
     if settings.tuning == "holdout":
-        return _holdout_path(partition.data, partition.rows_without(), settings)
-    path = TuningResults.empty(settings, partition.data.class_count)
-    for fold, training in _trainings(partition, settings, "Tuning gamma"):
-        path.add(training, partition.folds[fold])
-    return path
+        rows = np.sort(partition.rows_without())
+        *kept, held_out = _deal(data, rows, min(HOLDOUT_PARTS, _units(data, rows)), settings.seed)
+        found.add(TrainingRows(data, kept, settings), held_out)
+        return found
+    trainings = rows_without_each(partition, settings)
+    for fold, training in tracked(trainings, len(partition.folds), "Tuning"):
+        found.add(training, partition.folds[fold])
+    return found
 
 
-def _inner_paths(partition: Partition, settings: DiscriminantSettings) -> Iterator[TuningResults]:
-    """Each outer fold's path. Training without folds i and j serves both i's path and j's."""
-    paths = [TuningResults.empty(settings, partition.data.class_count) for _ in partition.folds]
-    for i, path in enumerate(paths):
-        for j, moments in tracked(partition.each_without(also=i), len(paths) - i - 1, ""):
-            training = _training(partition, moments, settings, i, j)
-            path.add(training, partition.folds[j])
-            paths[j].add(training, partition.folds[i])
-        yield path
+def _inner_searches(
+    partition: Partition, settings: DiscriminantSettings
+) -> Iterator[Search | None]:
+    """Each outer fold's; None where there is a single row or group, and nothing to hold out."""
+    data, count = partition.data, len(partition.folds)
+    if settings.tuning == "holdout" or count < FOLDS_TO_REUSE:
+        for fold in range(count):
+            units = _units(data, rows := np.sort(partition.rows_without(fold)))
+            inner = Partition(data, _deal(data, rows, min(count, units), settings.seed))
+            yield _search(inner, settings) if units > 1 else None
+        return
+    # Training without folds i and j serves both i's search and j's.
+    searches = {fold: Search(settings, data) for fold in range(count)}
+    for i in range(count):
+        for j, training in tracked(rows_without_each(partition, settings, i), count - i - 1, ""):
+            searches[i].add(training, partition.folds[j])
+            searches[j].add(training, partition.folds[i])
+        yield searches.pop(i)
 
 
-def _fresh_path(
-    data: Labelled, rows: Ints, count: int, settings: DiscriminantSettings
-) -> TuningResults | None:
-    if (units := _units(data, rows)) < 2:
-        return None
-    inner = Partition(data, _deal(data, np.sort(rows), min(count, units), settings.seed))
-    return _search(inner, settings)
-
-
-def _holdout_path(data: Labelled, rows: Ints, settings: DiscriminantSettings) -> TuningResults:
-    parts = _deal(data, np.sort(rows), min(HOLDOUT_PARTS, _units(data, rows)), settings.seed)
-    held_out = parts.pop()
-    path = TuningResults.empty(settings, data.class_count)
-    path.add(Training(data, parts, summarise(data, np.concatenate(parts)), settings), held_out)
-    return path
-
-
-def _refit(training: Training, path: TuningResults | None) -> Classifier:
-    if path is not None:
-        return training.classifier(*path.choose(partial(ledoit_wolf_gamma, training)))
-    # Either nothing is searched for, or there is a single row or group and nothing to hold out.
-    settings = training.settings
+def _fitted(rows: TrainingRows, found: Search | None) -> Fit:
+    if found is not None:
+        return Fit(rows, found.choose(rows), found)
+    settings = rows.settings
     alpha = 0.0 if isinstance(settings.alpha, str) else settings.alpha
-    return training.classifier(
-        alpha, settings.gamma_min if settings.gamma is None else settings.gamma
-    )
-
-
-def _trainings(
-    partition: Partition, settings: DiscriminantSettings, label: str
-) -> Iterator[tuple[int, Training]]:
-    for fold, moments in tracked(partition.each_without(), len(partition.folds), label):
-        yield fold, _training(partition, moments, settings, fold)
-
-
-def _training(
-    partition: Partition, moments: Moments, settings: DiscriminantSettings, *left_out: int
-) -> Training:
-    kept = [rows for fold, rows in enumerate(partition.folds) if fold not in left_out]
-    return Training(partition.data, kept, moments, settings)
+    gamma = settings.gamma_min if settings.gamma is None else settings.gamma
+    return Fit(rows, Choice(variants(settings, rows.data.x.shape[1])[0], alpha, gamma), None)
 
 
 def _units(data: Labelled, rows: Ints) -> int:

@@ -28,5 +28,7 @@ class Model:
 
     def design(self, table: Table) -> Design:
         checks = self.profile.check(table)
-        new = design_for(table, self.recipe, CellSettings(bad_cells=self.reading.bad_cells))
+        missing = "drop" if self.recipe.steps.fill is None else "fill"
+        cells = CellSettings(missing=missing, bad_cells=self.reading.bad_cells)
+        new = design_for(table, self.recipe, cells)
         return replace(new, findings=checks + new.findings)

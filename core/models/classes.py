@@ -43,12 +43,12 @@ class ClassModel(Model):
 
     def predict(self, table: Table) -> ClassPredictions:
         new = self.design(table)
-        predicted = self.classifier.predict(new.x)
+        predicted = self.classifier.predict(x := self.recipe.steps.apply(new.x))
         codes = np.full(table.rows, -1)
         probabilities = np.full((table.rows, len(self.classes)), np.nan)
         codes[new.rows], probabilities[new.rows] = predicted.classes, predicted.probabilities
         findings = new.findings
-        if (strange := self.novelty.distances(new.x) > self.novelty.limit).any():
+        if (strange := self.novelty.distances(x) > self.novelty.limit).any():
             message = f"Unlike every class: {on_lines(new.lines[strange])} of {table.title}."
             remedy = (
                 "Check the values and their units. Even a confident prediction means little there."

@@ -11,7 +11,7 @@ from core.findings import Finding, Fix, named, on_lines, quoted
 from core.preparing.label_findings import codes_read_as_missing, similar_levels
 from core.preparing.recipe import Feature, Recipe
 from core.preparing.roles import Unsuitable
-from core.preparing.rows import complete_rows, numbers_and_others, require_rows
+from core.preparing.rows import complete_rows, numbers_and_others, require_rows, rows_to_fill
 from core.preparing.unparsable import LeaveOut, new_rows_error, refused, unparsable_error
 from core.reading.table import Column, Table
 from core.settings.reading import CellSettings
@@ -46,12 +46,16 @@ def training_design(
 ) -> Design:
     """Learn a recipe from the rows that have the `numbers` and `labels` which the fit also needs.
 
-    Features that are constant are left out, and so the recipe may have none.
+    With `numbers` to predict, gaps are never filled. Features that are constant are left out,
+    and so the recipe may have none.
     """
     numeric, texts = numbers_and_others(features)
     if bad := refused([*numeric, *numbers], cells):
         raise unparsable_error(table, bad[0], leave_out)
-    complete, gaps = complete_rows(table, [*numeric, *numbers], [*texts, *labels], cells)
+    if cells.missing == "fill" and not numbers:
+        complete, gaps = rows_to_fill(table, numeric, texts, labels)
+    else:
+        complete, gaps = complete_rows(table, [*numeric, *numbers], [*texts, *labels], cells)
     rows = np.flatnonzero(complete)
     require_rows(table, len(rows), gaps)
     learned = {column.name: Feature.of(column, rows) for column in features}
@@ -77,8 +81,11 @@ def design_for(
     if bad := refused(numbers, cells):
         raise new_rows_error(table, bad[0])
     texts = {feature: column for feature, column in columns.items() if feature.levels}
-    labels = [*texts.values(), *([label] if label else [])]
-    usable, findings = complete_rows(table, numbers, labels, cells)
+    labels = [label] if label else []
+    if cells.missing == "fill":
+        usable, findings = rows_to_fill(table, numbers, [*texts.values()], labels)
+    else:
+        usable, findings = complete_rows(table, numbers, [*texts.values(), *labels], cells)
     for feature, column in texts.items():
         unseen = (column.labels.codes_in(feature.levels or ()) < 0) & ~column.missing
         if unseen.any():

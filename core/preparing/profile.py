@@ -11,6 +11,7 @@ import numpy as np
 from core.arrays import Bools, Floats, Ints, blocks
 from core.findings import Finding, InputError, named, quoted
 from core.preparing.design import Design
+from core.preparing.recipe import Recipe
 from core.reading.plan import ReadPlan
 from core.reading.table import Column, Table
 
@@ -58,6 +59,10 @@ class Profile:
             for column, *summary in zip(columns[part], *_summaries(x), strict=True)
         )
         return cls(plan, tuple(profiles))
+
+    def of_features(self, recipe: Recipe) -> Self:
+        names = {feature.name for feature in recipe.features}
+        return replace(self, columns=tuple(c for c in self.columns if c.name in names))
 
     def check(self, table: Table) -> tuple[Finding, ...]:
         """Refuse a column that is marked with another unit, and report those that have moved."""

@@ -1,7 +1,7 @@
 """How a table's columns become a matrix: learned from training rows, then applied to any others."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -10,7 +10,11 @@ import numpy as np
 from core import limits
 from core.arrays import LARGEST, Floats, Ints, blocks
 from core.findings import InputError, quoted
+from core.preparing.steps import Steps
 from core.reading.table import Column, Table
+
+EMPTY = ""
+"""The level of a text cell with no value. It comes last, so it is never the reference."""
 
 
 class Term(NamedTuple):
@@ -21,7 +25,7 @@ class Term(NamedTuple):
 
     @property
     def name(self) -> str:
-        return self.column if self.level is None else f"{self.column} = {self.level}"
+        return self.column if self.level is None else f"{self.column} = {self.level or '(empty)'}"
 
 
 @dataclass(frozen=True)
@@ -55,7 +59,7 @@ class Feature:
                 f"{quoted(column.name)} holds dates or times, which cannot be fitted as they are.",
                 "Turn them into numbers, such as days since the start.",
             )
-        levels = column.labels.among(rows).levels
+        levels = column.labels.among(rows).levels + (EMPTY,) * bool(column.missing[rows].any())
         subject = f"{quoted(column.name)}, with {len(levels):,} different texts,"
         limits.LEVELS.check(len(levels), subject, "Leave it out.")
         return cls(column.name, levels) if len(levels) > 1 else None
@@ -64,6 +68,8 @@ class Feature:
 @dataclass(frozen=True, eq=False)
 class Recipe:
     features: tuple[Feature, ...]
+    steps: Steps = field(default_factory=Steps)
+    """What follows `encode`."""
 
     @cached_property
     def terms(self) -> list[Term]:
@@ -73,12 +79,48 @@ class Recipe:
     def names(self) -> list[str]:
         return [term.name for term in self.terms]
 
+    @cached_property
+    def inputs(self) -> list[Term]:
+        """The terms that the steps keep."""
+        kept = self.steps.kept
+        return self.terms if kept is None else [self.terms[i] for i in kept.tolist()]
+
+    @cached_property
+    def input_names(self) -> list[str]:
+        """Those on a log scale are written as such, with the digits to recompute them."""
+        names, logs = list(self.names), self.steps.logs
+        for i, sign, origin in (
+            zip(logs.columns, logs.signs, logs.origins, strict=True) if logs else ()
+        ):
+            shifted = (
+                f"{names[i]} {'−' if origin > 0 else '+'} {abs(origin):.8g}" if origin else names[i]
+            )
+            names[i] = f"log({shifted})" if sign > 0 else f"−log({origin:.8g} − {names[i]})"
+        return names if self.steps.kept is None else [names[i] for i in self.steps.kept.tolist()]
+
+    @property
+    def transformed(self) -> list[str]:
+        """The kept columns that are on a log scale."""
+        logged = (
+            {self.terms[i] for i in self.steps.logs.columns.tolist()} if self.steps.logs else ()
+        )
+        return [term.column for term in self.inputs if term in logged]
+
+    def pruned(self) -> "Recipe":
+        """Without the features that are not kept, which a new file then need not have."""
+        if self.steps.kept is None:
+            return self
+        used = {term.column for term in self.inputs}
+        places = np.flatnonzero([term.column in used for term in self.terms])
+        return Recipe(tuple(f for f in self.features if f.name in used), self.steps.among(places))
+
     def encode(self, table: Table, rows: Ints) -> Floats:
+        """With NaN for a missing value, unless that is a level."""
         width = len(self.terms)
         limits.check_table(f"{table.title} with its text columns as numbers", len(rows), width)
         columns = [table.column(feature.name) for feature in self.features]
         values = [
-            column.numbers if feature.levels is None else column.labels.codes_in(feature.levels)
+            column.numbers if feature.levels is None else _codes(column, feature.levels)
             for feature, column in zip(self.features, columns, strict=True)
         ]
         x = np.empty((len(rows), width))
@@ -88,9 +130,15 @@ class Recipe:
                 if feature.levels is None:
                     parts.append(column[taken])
                 else:
-                    parts.extend(column[taken] == np.arange(1, len(feature.levels))[:, None])
+                    is_level = column[taken] == np.arange(1, len(feature.levels))[:, None]
+                    parts.extend(np.where(column[taken] < 0, np.nan, is_level))
             x[block] = np.array(parts, dtype=np.float64).T
         return x
+
+
+def _codes(column: Column, levels: tuple[str, ...]) -> Ints:
+    codes = column.labels.codes_in(levels)
+    return np.where(column.missing, len(levels) - 1, codes) if levels[-1] == EMPTY else codes
 
 
 def _extremes(numbers: Floats) -> Sequence[float]:

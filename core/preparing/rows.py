@@ -47,6 +47,31 @@ def complete_rows(
     )
 
 
+def rows_to_fill(
+    table: Table, numbers: Sequence[Column], texts: Sequence[Column], labels: Sequence[Column]
+) -> tuple[Bools, tuple[Finding, ...]]:
+    """The rows with each of `labels` and at least one feature. Their gaps are to be filled."""
+    usable, findings = complete_rows(table, (), labels, CellSettings())
+    gaps = {column: np.isnan(column.numbers) for column in numbers}
+    gaps |= {column: column.missing for column in texts}
+    if not (gaps := {column: gap for column, gap in gaps.items() if gap.any()}):
+        return usable, findings
+    counts = sum(gaps.values(), np.zeros(table.rows, np.intp)) * usable
+    if (blank := counts == len(numbers) + len(texts)).any():
+        message = f"Left out of {table.title}, with no feature: {on_lines(table.lines[blank])}."
+        findings += (Finding("rows_left_out", message, "Fill in those cells to keep the rows."),)
+        usable, counts[blank] = usable & ~blank, 0
+    if counts.any():
+        message = (
+            f"Filled in {table.title}: {counted(int(counts.sum()), 'empty cell')} in "
+            f"{named(column.name for column in gaps)}, on {on_lines(table.lines[counts > 0])}. "
+            "A number gets the training rows' median, and empty text is a level of its own."
+        )
+        fix = Fix("Leave those rows out", {"missing": "drop"})
+        findings += (Finding("cells_filled", message, "You can leave such rows out instead.", fix),)
+    return usable, findings
+
+
 def require_rows(table: Table, count: int, findings: tuple[Finding, ...]) -> None:
     if not count:
         raise InputError(

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
-from typing import Any, Self, TypeVar
+from types import NoneType
+from typing import Any, Self, TypeVar, get_args
 
 from core.findings import InputError, quoted
 from core.settings.kinds import Kind
@@ -18,13 +19,14 @@ class Setting:
     kind: Kind
     label: str
     help: str
+    optional: bool
 
     @property
     def option(self) -> str:
         return "--" + self.name.replace("_", "-")
 
     def clean(self, value: object) -> object:
-        if value is None and self.default is None:
+        if value is None and self.optional:
             return None
         try:
             return self.kind.clean(value)
@@ -41,6 +43,12 @@ def setting(default: T, kind: Kind, label: str, help: str) -> T:
     return field(default=default, metadata={"kind": kind, "label": label, "help": help})
 
 
+def unset(group: "type[Settings]", name: str) -> Any:
+    """A field that another group defines, here None until the user sets it."""
+    known = group.definitions()[name]
+    return setting(None, known.kind, known.label, known.help)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     """Checks and normalises every value on construction, so an instance is always valid."""
@@ -53,7 +61,10 @@ class Settings:
     @classmethod
     @cache
     def definitions(cls) -> dict[str, Setting]:
-        return {f.name: Setting(f.name, f.default, **f.metadata) for f in fields(cls)}
+        return {
+            f.name: Setting(f.name, f.default, **f.metadata, optional=NoneType in get_args(f.type))
+            for f in fields(cls)
+        }
 
     def values(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.definitions()}

@@ -1,15 +1,18 @@
 """The settings of a discriminant analysis."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from core import limits
 from core.findings import Fix, InputError
-from core.settings.base import Settings, setting
+from core.settings.base import Settings, setting, unset
 from core.settings.kinds import Choice, Flag, Name, Names, Number, Priors, Whole
 
 
 @dataclass(frozen=True, kw_only=True)
-class DiscriminantSettings(Settings):
+class SharedSettings(Settings):
+    """Those that no preset decides."""
+
     gamma: float | None = setting(
         None,
         Number(0, 1),
@@ -20,43 +23,8 @@ class DiscriminantSettings(Settings):
     )
     gamma_min: float = setting(0.0, Number(0, 1), "Lowest gamma", "The last γ that is tried.")
     gamma_max: float = setting(1.0, Number(0, 1), "Highest gamma", "The first γ that is tried.")
-    gamma_steps: int = setting(101, Whole(1), "Gamma steps", "How many evenly spaced γ to try.")
-    target: str = setting(
-        "diagonal",
-        Choice("diagonal", "scalar"),
-        "Target",
-        "What γ shrinks the covariance towards. diagonal: each feature's own variance, so units "
-        "do not matter. scalar: one variance for all, which suits features that share a unit.",
-    )
-    tuning: str = setting(
-        "kfold",
-        Choice("kfold", "holdout"),
-        "Tuning",
-        "Judge each γ on every fold in turn (kfold), or on one 80/20 split (holdout).",
-    )
-    criterion: str = setting(
-        "errors",
-        Choice("errors", "balanced", "log-loss"),
-        "Criterion",
-        "What the search lowers. errors: wrong rows. balanced: the mean of the classes' error "
-        "rates, so small classes count equally. log-loss: confident wrong probabilities.",
-    )
-    select: str = setting(
-        "lowest",
-        Choice("lowest", "one-se"),
-        "Selection rule",
-        "lowest: the γ that scored best. one-se: of those within one standard error of the "
-        "best, the nearest to the Ledoit-Wolf estimate; steadier on small samples.",
-    )
     max_errors: int | None = setting(
         None, Whole(0), "Stop above", "End the search at the first γ with more errors than this."
-    )
-    alpha: float | str = setting(
-        0.0,
-        Number(0, 1, word="auto"),
-        "Alpha",
-        "How far each class has a covariance of its own: 0 gives straight boundaries (LDA), "
-        "1 curved ones (QDA). auto tunes it together with γ.",
     )
     priors: str | tuple[float, ...] | None = setting(
         None,
@@ -79,12 +47,16 @@ class DiscriminantSettings(Settings):
         "fitted to the others.",
     )
     seed: int = setting(0, Whole(0), "Seed", "The same seed always gives the same folds.")
+    keep: int | str | None = setting(
+        None,
+        Whole(1, word="auto"),
+        "Keep the best features",
+        "Use only this many features: those that best tell the classes apart alone, chosen again "
+        "inside each fold. auto tunes the number.",
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        limits.GAMMA_STEPS.check(
-            self.gamma_steps, f"A search of {self.gamma_steps:,} steps", "Use fewer."
-        )
         if self.gamma_min > self.gamma_max:
             raise InputError(
                 f"gamma_min ({self.gamma_min:g}) is above gamma_max ({self.gamma_max:g}).",
@@ -92,9 +64,76 @@ class DiscriminantSettings(Settings):
                 Fix("Swap them", {"gamma_min": self.gamma_max, "gamma_max": self.gamma_min}),
             )
 
+
+@dataclass(frozen=True, kw_only=True)
+class DiscriminantSettings(SharedSettings):
+    """Everything that a fit needs. The defaults are those of the linear preset."""
+
+    preset: str = setting(
+        "linear",
+        Choice("recommended", "linear", "textbook"),
+        "Preset",
+        "recommended tunes γ, curved boundaries and a log scale, and calibrates the probabilities. "
+        "linear tunes γ by errors. textbook is ESL's equation 4.14 on the raw features, tuned on "
+        "one 80/20 split. The default is recommended, or linear if you set how γ or α is found.",
+    )
+    gamma_steps: int | None = setting(
+        101, Whole(1), "Gamma steps", "How many evenly spaced γ to try."
+    )
+    target: str = setting(
+        "diagonal",
+        Choice("diagonal", "scalar"),
+        "Target",
+        "What γ shrinks the covariance towards. diagonal: each feature's own variance, so units "
+        "do not matter. scalar: one variance for all, which suits features that share a unit.",
+    )
+    tuning: str = setting(
+        "kfold",
+        Choice("kfold", "holdout"),
+        "Tuning",
+        "Judge each γ on every fold in turn (kfold), or on one 80/20 split (holdout).",
+    )
+    criterion: str = setting(
+        "errors",
+        Choice("errors", "balanced", "log-loss", "brier"),
+        "Criterion",
+        "What the search lowers. errors: wrong rows. balanced: the mean of the classes' error "
+        "rates, so small classes count equally. log-loss: confident wrong probabilities. "
+        "brier: the squared error of the probabilities, which is smooth where error counts tie.",
+    )
+    select: str = setting(
+        "lowest",
+        Choice("lowest", "one-se"),
+        "Selection rule",
+        "lowest: the γ that scored best. one-se: of those within one standard error of the "
+        "best, the nearest to the Ledoit-Wolf estimate; steadier on small samples.",
+    )
+    alpha: float | str = setting(
+        0.0,
+        Number(0, 1, word="auto"),
+        "Alpha",
+        "How far each class has a covariance of its own: 0 gives straight boundaries (LDA), "
+        "1 curved ones (QDA). auto tunes it together with γ.",
+    )
+    transform: str = setting(
+        "none",
+        Choice("auto", "none", "log"),
+        "Log scale",
+        "Put skewed columns on a log scale (log), leave them (none), or try both (auto).",
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_gamma_steps(self.gamma_steps)
+
+    @property
+    def calibrates(self) -> bool:
+        return self.preset == "recommended"
+
     @property
     def searches(self) -> bool:
-        return self.gamma is None or self.alpha == "auto"
+        tuned = "auto" in (self.alpha, self.transform, self.keep)
+        return self.gamma is None or tuned or self.calibrates
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -126,11 +165,51 @@ class ClassColumns(Settings):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ClassificationSettings(DiscriminantSettings, ClassColumns):
-    pass
+class ClassificationSettings(SharedSettings, ClassColumns):
+    """What the user has set. None is whatever the preset does."""
+
+    preset: str | None = unset(DiscriminantSettings, "preset")
+    gamma_steps: int | None = unset(DiscriminantSettings, "gamma_steps")
+    target: str | None = unset(DiscriminantSettings, "target")
+    tuning: str | None = unset(DiscriminantSettings, "tuning")
+    criterion: str | None = unset(DiscriminantSettings, "criterion")
+    select: str | None = unset(DiscriminantSettings, "select")
+    alpha: float | str | None = unset(DiscriminantSettings, "alpha")
+    transform: str | None = unset(DiscriminantSettings, "transform")
+    repeats: int = setting(
+        1,
+        Whole(1, 100),
+        "Repeats",
+        "Score this many times, each with other folds, to see how much is the luck of the deal.",
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_gamma_steps(self.gamma_steps)
+
+    @property
+    def discriminant(self) -> DiscriminantSettings:
+        given = {name: getattr(self, name) for name in DiscriminantSettings.definitions()}
+        given = {name: value for name, value in given.items() if value is not None}
+        preset = self.preset or ("linear" if given.keys() & IMPLY_LINEAR else "recommended")
+        return DiscriminantSettings(**PRESETS[preset] | given | {"preset": preset})
 
 
-PRESETS = {
-    "Recommended": {"target": "diagonal", "tuning": "kfold"},
-    "Textbook": {"target": "scalar", "tuning": "holdout"},
+def check_gamma_steps(steps: int | None) -> None:
+    limits.GAMMA_STEPS.check(steps or 0, f"A search of {steps or 0:,} steps", "Use fewer.")
+
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "recommended": {
+        "alpha": "auto",
+        "transform": "auto",
+        "criterion": "brier",
+        "gamma_steps": None,
+    },
+    "linear": {},
+    "textbook": {"target": "scalar", "tuning": "holdout"},
 }
+IMPLY_LINEAR = frozenset(
+    ("gamma", "alpha", "target", "tuning", "criterion", "select", "gamma_steps", "max_errors")
+)
+"""Given without a preset, these mean the linear one."""

@@ -129,11 +129,12 @@ class Whole(Number):
     high: float = 2**32 - 1
 
     def __post_init__(self) -> None:
-        self.metavar = "N"
-        self.expects = f"a whole number{self._range()}"
+        self.metavar = "N" + (f"|{self.word}" if self.word else "")
+        self.expects = f"a whole number{self._range()}" + (f", or {self.word}" if self.word else "")
 
-    def clean(self, value: Any) -> int:
-        number = float(super().clean(value))
+    def clean(self, value: Any) -> int | str:
+        if isinstance(number := super().clean(value), str):
+            return number
         if not number.is_integer():
             raise ValueError
         return int(number)

@@ -106,10 +106,11 @@ class PlanSettings(Settings):
 @dataclass(frozen=True, kw_only=True)
 class CellSettings(Settings):
     missing: str = setting(
-        "drop",
-        Choice("drop", "error"),
-        "Rows with missing values",
-        "Leave out a row that lacks a value in a column in use (drop), or refuse the file (error).",
+        "fill",
+        Choice("fill", "drop", "error"),
+        "Missing values in use",
+        "fill: a classifier uses the column's median, and takes empty text as a level; a line "
+        "leaves the row out. drop: leave the row out. error: refuse the file.",
     )
     bad_cells: str = setting(
         "error",

@@ -19,6 +19,8 @@ class Labelled:
     classes: Ints  # (N,), from 0 to K − 1
     class_count: int
     groups: Ints | None = None
+    has_gaps: bool = False
+    """Whether `x` holds NaN, and so must be filled before it is summarised."""
 
 
 @dataclass(frozen=True, eq=False)

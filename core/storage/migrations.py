@@ -20,7 +20,7 @@ ACTED_ON_IN_1_0_0: dict[str, dict[str, object]] = {
         "column_units": [],
     },
     "regression": {},
-    "classification": {},
+    "classification": {"preset": "linear", "transform": "none", "keep": None, "repeats": 1},
 }
 """Each setting added since, with the value that does what 1.0.0 did. It need not be the default."""
 

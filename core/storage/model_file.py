@@ -9,6 +9,7 @@ from core.arrays import Floats
 from core.findings import InputError
 from core.models.classes import ClassModel
 from core.models.line import LineModel
+from core.preparing.steps import Steps
 from core.reading.source import Source
 from core.regression.surface import predict
 from core.storage.plans import check_plan
@@ -79,7 +80,7 @@ def _checked(model: ClassModel | LineModel) -> ClassModel | LineModel:
 
 def _try_classifier(model: ClassModel) -> Floats:
     rule, spectrum, novelty = model.classifier, model.classifier.spectrum, model.novelty
-    k, p, r = len(model.classes), len(model.recipe.terms), len(spectrum.eigenvalues)
+    k, p, r = len(model.classes), len(model.recipe.inputs), len(spectrum.eigenvalues)
     curved = np.count_nonzero(spectrum.eigenvalues > 0)
     _require_shape((k,), rule.priors, rule.decision_shift, spectrum.counts)
     _require_shape((p,), spectrum.centre, spectrum.target, novelty.centre, novelty.scale)
@@ -92,8 +93,18 @@ def _try_classifier(model: ClassModel) -> Floats:
     require(len(set(model.classes)) == k > 1 and 0 <= rule.gamma <= 1 and 0 <= rule.alpha <= 1)
     require(rule.alpha == 0 or rule.class_covariances is not None)
     require((rule.priors >= 0).all() and rule.priors.any() and (spectrum.eigenvalues >= 0).all())
-    x = spectrum.centre + np.sqrt(spectrum.target)[None]
+    require(rule.temperature > 0)
+    x = _try_steps(model.recipe.steps, len(model.recipe.terms))
     return np.append(rule.predict(x).probabilities, novelty.distances(x))
+
+
+def _try_steps(steps: Steps, width: int) -> Floats:
+    _require_shape((width,), steps.fill)
+    if logs := steps.logs:
+        _require_shape((len(logs.columns),), logs.columns, logs.signs, logs.origins, logs.floors)
+        require((logs.floors > 0).all() and (logs.columns >= 0).all())
+    require(steps.kept is None or (steps.kept >= 0).all())
+    return steps.apply(np.zeros((1, width)))
 
 
 def _try_line(model: LineModel) -> Floats:

@@ -25,13 +25,15 @@ def regression(predicting: bool = False) -> Regression:
 def classification(predicting: bool = False) -> Classification:
     analysis, memo = state.analysis("classification"), state.visit().memo
     has_test = analysis.test is not None
-    cost.check_classification(class_data(analysis, memo), analysis.classification, has_test)
+    cost.check_classification(
+        class_data(analysis, memo), analysis.classification.discriminant, has_test
+    )
     return run_classification(_asked("classification", predicting), memo)
 
 
 def gamma_search() -> Fit:
     analysis, memo = state.analysis("classification"), state.visit().memo
-    unpinned = analysis.classification.changed(gamma=None)
+    unpinned = analysis.classification.discriminant.changed(gamma=None)
     cost.check_classification(class_data(analysis, memo), unpinned, has_test=True)
     return unpinned_search(analysis, memo)
 
