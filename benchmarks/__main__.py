@@ -11,7 +11,8 @@ SECTIONS = {
     "classroom": classroom.thirty_visitors,
     "growth": growth.ten_times_larger,
     "limits": limits.refusals,
-    "accuracy": accuracy.small_samples,
+    "accuracy": accuracy.errors,
+    "forest": accuracy.beside_a_forest,
 }
 
 if unknown := set(sys.argv[1:]) - SECTIONS.keys():
