@@ -15,7 +15,7 @@ from core.analysis.regression import Regression
 from core.api.models import AnyModel, ClassModel, LineModel, scored
 from core.api.subclassing import recast
 from core.findings import Finding, InputError, counted, quoted
-from core.present import class_tables, line_tables, text, words
+from core.present import choice_words, class_tables, line_tables, text, words
 from core.reading.source import Readable
 from core.storage import model_file, writing
 
@@ -113,7 +113,10 @@ class ClassifyResult(Classification, Result):
         return text.classification_text(self)
 
     def _display(self) -> tuple[str, list[str], pd.DataFrame]:
-        paragraphs = [words.class_summary(self), words.yardsticks(self)]
+        paragraphs = [
+            f"{words.class_summary(self)} {choice_words.spread(self)}".strip(),
+            f"{choice_words.choice_and_gain(self)} {words.yardsticks(self)}",
+        ]
         return words.class_headline(self), paragraphs, class_tables.confusion(self.evaluation)
 
 

@@ -89,9 +89,11 @@ def classification_json(result: "Classification") -> str:
         "preset": result.settings.preset,
         "transformed": result.recipe.transformed,
         "kept": None if result.settings.keep is None else [t.name for t in result.recipe.inputs],
+        "shortlist": _shortlist(result),
         "repeats": result.repeats,
         "gamma": result.classifier.gamma,
         "alpha": result.classifier.alpha,
+        "temperature": result.classifier.temperature,
         "path": [point._asdict() for point in path.points(result.classifier.alpha)] if path else [],
         "evaluation": evaluation.kind,
         "errors": evaluation.errors,
@@ -104,6 +106,17 @@ def classification_json(result: "Classification") -> str:
         "predictions": _class_rows(new, len(evaluation.scored.classes)) if new else [],
     }
     return _dump(content, result.findings)
+
+
+def _shortlist(result: "Classification") -> dict[str, object] | None:
+    if (found := result.shortlist) is None:
+        return None
+    times = zip(result.recipe.names, found.times_chosen.tolist(), strict=True)
+    return {
+        "sizes": _rows(size=found.sizes, accuracy=found.accuracies),
+        "folds": found.folds,
+        "times_chosen": {name: count for name, count in times if count},
+    }
 
 
 def predictions_json(new: ClassPredictions | LinePredictions) -> str:

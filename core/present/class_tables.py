@@ -15,6 +15,7 @@ from core.discriminant.path import TuningResults
 from core.discriminant.projection import Projection
 from core.discriminant.spectrum import column_spread
 from core.models.classes import ClassPredictions
+from core.preparing.recipe import Recipe
 from core.present.data_tables import rows_of, side_by_side
 
 MOST_QUADRATIC_FEATURES = 100
@@ -73,9 +74,8 @@ def places(result: Classification, projection: Projection) -> pd.DataFrame:
     frame = pd.DataFrame(
         {"Line": data.design.lines, "Class": np.take(data.classes, data.labelled.classes)}
     )
-    return frame.assign(
-        **{f"Axis {i + 1}": axis for i, axis in enumerate(projection.of(data.design.x).T)}
-    )
+    axes = projection.of(result.training.data.x).T
+    return frame.assign(**{f"Axis {i + 1}": axis for i, axis in enumerate(axes)})
 
 
 def separating_features(result: Classification, projection: Projection) -> pd.DataFrame:
@@ -87,7 +87,7 @@ def separating_features(result: Classification, projection: Projection) -> pd.Da
     weights = projection.weights * sd[:, None]
     frame = pd.DataFrame(
         {
-            "Feature": result.data.design.recipe.names,
+            "Feature": result.recipe.input_names,
             "Weight in the model": np.sqrt(weights**2 @ projection.shares),
             "Variance explained by class": _between_share(result, spread.within, spread.between),
         }
@@ -104,7 +104,7 @@ def _between_share(result: Classification, within: Floats, between: Floats) -> F
 
 def discriminant_equations(result: Classification) -> pd.DataFrame | None:
     """A column per class and a row per term. None if there are too many quadratic terms."""
-    names = result.data.design.recipe.names
+    names = result.recipe.input_names
     if result.classifier.alpha > 0 and len(names) > MOST_QUADRATIC_FEATURES:
         return None
     found = equations(result.classifier, result.training.moments.means)
@@ -117,6 +117,54 @@ def discriminant_equations(result: Classification) -> pd.DataFrame | None:
     return _labelled("Term", terms, np.array(numbers), result.classes)
 
 
+def preparation(recipe: Recipe) -> pd.DataFrame:
+    """What is done to each value before it enters the equations."""
+    steps, width = recipe.steps, len(recipe.terms)
+    ends, signs = np.full(width, np.nan), np.zeros(width)
+    if logs := steps.logs:
+        ends[logs.columns], signs[logs.columns] = (
+            logs.origins + logs.signs * logs.floors,
+            logs.signs,
+        )
+    frame = pd.DataFrame(
+        {
+            "Feature": recipe.names,
+            "Fill value": np.nan if steps.fill is None else steps.fill,
+            "Lower limit": np.where(signs > 0, ends, np.nan),
+            "Upper limit": np.where(signs < 0, ends, np.nan),
+        }
+    )
+    frame = frame if steps.kept is None else frame.iloc[steps.kept].reset_index(drop=True)
+    return frame.assign(Term=recipe.input_names).dropna(axis=1, how="all")
+
+
+def needed_preparation(result: Classification) -> pd.DataFrame | None:
+    """None if the training rows entered the equations as they were."""
+    changed = result.recipe.transformed or result.recipe.steps.fill is not None
+    return preparation(result.model.recipe) if changed else None
+
+
+def shortlist(result: Classification) -> dict[str, pd.DataFrame]:
+    """The tables of `keep`, by title. Features that only some folds chose follow the kept."""
+    if (found := result.shortlist) is None:
+        return {}
+    recipe, kept = result.recipe, set(result.recipe.inputs)
+    features = pd.DataFrame(
+        {
+            "Feature": recipe.names,
+            "Kept": ["yes" if term in kept else "no" for term in recipe.terms],
+            (times := f"Folds that chose it (of {found.folds})"): found.times_chosen,
+        }
+    )
+    features = features[(features["Kept"] == "yes") | (features[times] > 0)]
+    return {
+        "Kept features": features.sort_values(["Kept", times], ascending=False, ignore_index=True),
+        "Accuracy by list size": pd.DataFrame(
+            {"Features kept": found.sizes, "Accuracy": found.accuracies}
+        ),
+    }
+
+
 def priors(result: Classification) -> pd.DataFrame:
     training = result.training
     return pd.DataFrame(
@@ -126,7 +174,7 @@ def priors(result: Classification) -> pd.DataFrame:
 
 def means(result: Classification) -> pd.DataFrame:
     values = result.training.moments.means.T
-    return _labelled("Feature", result.data.design.recipe.names, values, result.classes)
+    return _labelled("Feature", result.recipe.input_names, values, result.classes)
 
 
 def covariances(result: Classification, k: int | None, most: int) -> list[pd.DataFrame]:
@@ -136,7 +184,7 @@ def covariances(result: Classification, k: int | None, most: int) -> list[pd.Dat
         pair = fitted.pooled(), fitted.regularised()
     else:
         pair = fitted.of_class(k), fitted.of_class_regularised(k)
-    names = result.data.design.recipe.names[first]
+    names = result.recipe.input_names[first]
     return [_labelled("Feature", names, matrix, names) for matrix in pair]
 
 
@@ -154,9 +202,11 @@ def every_table(result: Classification) -> dict[str, pd.DataFrame]:
         "Confusion matrix": confusion(result.evaluation),
         "Scores per class": per_class(result.evaluation),
         "Separating features": separating_features(result, Projection(result.classifier)),
+        **shortlist(result),
         "Priors": priors(result),
         "Class means": means(result),
         "Discriminant equations": discriminant_equations(result),
+        "Preparing a row": needed_preparation(result),
         "Predictions": predictions(result.predictions) if result.predictions else None,
     }
     return {title: table for title, table in tables.items() if table is not None}

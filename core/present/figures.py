@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 from core.analysis.classification import Classification
 from core.analysis.regression import Regression
 from core.discriminant.projection import Projection
-from core.present.charts import class_map, class_scores, descent, line_fit
+from core.present.charts import class_map, class_scores, descent, line_fit, shortlist
 
 
 def of_regression(result: Regression) -> dict[str, go.Figure]:
@@ -30,6 +30,12 @@ def of_classification(result: Classification) -> dict[str, go.Figure]:
         "Map of the classes": class_map.class_map(result, Projection(rule)),
     }
     if result.path is not None:
-        path = class_scores.gamma_path(result.path, rule.alpha, rule.gamma)
-        figures["The search for gamma"] = path
+        best, pin = result.fit.choice.best_gamma, result.settings.gamma
+        assert best is not None
+        figures["The search for gamma"] = class_scores.gamma_path(
+            result.path, rule.alpha, best, pin
+        )
+    if result.shortlist is not None:
+        kept = len(result.recipe.inputs)
+        figures["Accuracy against list size"] = shortlist.accuracy_by_size(result.shortlist, kept)
     return figures

@@ -1,6 +1,6 @@
 """A result as one HTML file that works offline."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -18,6 +18,7 @@ from core.course.output import assignment_output
 from core.discriminant.projection import Projection
 from core.findings import Finding
 from core.present import (
+    choice_words,
     class_tables,
     data_tables,
     figures,
@@ -39,6 +40,8 @@ class Report:
     findings: tuple[Finding, ...]
     sections: dict[str, Markup]
     tables: dict[str, pd.DataFrame]
+    notes: dict[str, str] = field(default_factory=dict)
+    """How to read a table, by its title."""
 
 
 def html_report(analysis: Analysis, task: Task, memo: Memo) -> str:
@@ -82,12 +85,19 @@ def _classification(result: Classification) -> Report:
     caption = Markup("<p>{}</p>").format(words.map_caption(Projection(result.classifier).complete))
     sections["Map of the classes"] = caption + sections["Map of the classes"]
     paragraphs = [
-        words.class_summary(result),
-        words.yardsticks(result),
-        f"{words.gamma_choice(result)} {words.evaluation_method(result)}",
+        f"{words.class_summary(result)} {choice_words.spread(result)}".strip(),
+        f"{choice_words.choice_and_gain(result)} {words.yardsticks(result)}",
+        f"{choice_words.method(result)} {words.evaluation_method(result)}",
     ]
     tables = class_tables.every_table(result)
-    return Report(words.class_headline(result), paragraphs, result.findings, sections, tables)
+    notes = {
+        "Kept features": choice_words.SHORTLIST,
+        "Discriminant equations": choice_words.using_equations(result),
+        "Preparing a row": choice_words.PREPARATION,
+    }
+    return Report(
+        words.class_headline(result), paragraphs, result.findings, sections, tables, notes
+    )
 
 
 def _embedded(figure: go.Figure) -> Markup:

@@ -7,7 +7,7 @@ import pandas as pd
 from core.findings import named
 from core.models.classes import ClassPredictions
 from core.models.line import LinePredictions
-from core.present import data_tables, plan_words, words
+from core.present import choice_words, data_tables, plan_words, words
 from core.reading.table import Table
 
 if TYPE_CHECKING:
@@ -67,8 +67,10 @@ def classification_text(result: "Classification") -> str:
     ]
     return _paragraphs(
         words.class_headline(result),
-        f"{words.class_summary(result)}\n{words.yardsticks(result)}",
-        f"{words.gamma_choice(result)}\n{words.evaluation_method(result)}",
+        f"{words.class_summary(result)}\n{choice_words.spread(result)}".strip(),
+        f"{choice_words.choice_and_gain(result)}\n{words.yardsticks(result)}",
+        f"{choice_words.method(result)}\n{words.evaluation_method(result)}",
+        *map(_aligned, class_tables.shortlist(result).values()),
         _aligned(class_tables.confusion(evaluation)),
         _aligned(class_tables.per_class(evaluation).iloc[:, :6]),
         *matrices,

@@ -94,7 +94,7 @@ def class_headline(result: "Classification") -> str:
 
 
 def class_summary(result: "Classification") -> str:
-    evaluation, features = result.evaluation, len(result.data.design.recipe.features)
+    evaluation, features = result.evaluation, len({term.column for term in result.recipe.inputs})
     low, high = map(percent, evaluation.interval)
     summary = (
         f"The model predicts {quoted(result.settings.label)} ({len(result.classes)} classes) from "
@@ -127,15 +127,6 @@ def map_caption(complete: bool) -> str:
         f"{rows} This is a projection: the shading is the prediction for a row that is average in "
         "every other direction, so a real row can get another class."
     )
-
-
-def gamma_choice(result: "Classification") -> str:
-    model, settings = result.classifier, result.settings
-    choice = f"γ = {model.gamma:g}" + (f" and α = {model.alpha:g}" if settings.alpha else "")
-    if result.path is None:
-        return f"{choice}, as set."
-    how = "an 80/20 split" if settings.tuning == "holdout" else f"{settings.folds} folds"
-    return f"{choice}, chosen from {counted(int(result.path.seen.sum()), 'candidate')} on {how}."
 
 
 def evaluation_method(result: "Classification") -> str:

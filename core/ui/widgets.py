@@ -92,9 +92,12 @@ class Controls:
             widget,
             f"{self.page}.{options.pop('key', name)}",
             self._stored(name) if value is AS_STORED else value,
-            lambda new: state.change(self.page, **(changes(new) if changes else {name: new})),
+            lambda new: self.change(**(changes(new) if changes else {name: new})),
             **{"label": definition.label, "help": definition.help} | options,
         )
+
+    def change(self, **changes: Any) -> None:
+        state.change(self.page, **changes)
 
     def _number(self, name: str, value: Any, **options: Any) -> None:
         can_be_empty = value is AS_STORED and self._definition(name).default is None

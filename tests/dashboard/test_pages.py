@@ -97,6 +97,8 @@ def test_odd_tables_give_a_result_or_one_message_on_every_tab(name, changes):
         visitor.go(page)
         for setting, home in {"method": "regression", "alpha": "classification"}.items():
             if setting in changes and page == home:
+                if setting == "alpha":
+                    visitor.set("tune_alpha", False)
                 visitor.set(setting, changes[setting])
         for tab in tabs:
             visitor.tab(tab)
@@ -143,7 +145,7 @@ def test_a_bad_upload_or_setting_costs_nothing():
     assert (len(visitor.errors), visitor.headline) == (1, before)
     visitor.set("gamma_steps", 5000)
     assert ("1,001" in visitor.errors[0], visitor.headline) == (True, before)
-    assert visitor.app.number_input(key="classification.gamma_steps").value == 101
+    assert visitor.app.number_input(key="classification.gamma_steps").value is None
 
 
 def test_remedies_are_one_click():

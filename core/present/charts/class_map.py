@@ -27,7 +27,7 @@ def class_map(result: Classification, projection: Projection) -> go.Figure:
     for k, (name, rows) in enumerate(zip(result.classes, result.training.class_rows, strict=True)):
         if len(rows) > MOST_POINTS // count:
             rows = random.choice(rows, MOST_POINTS // count, replace=False)
-        places = projection.of(data.design.x[rows])
+        places = projection.of(result.training.data.x[rows])
         if flat:
             places = np.column_stack([places, k + random.uniform(-0.3, 0.3, len(rows))])
         look, hover = (

@@ -14,7 +14,9 @@ _CRITERIA = {
     "errors": "Held-out error rate",
     "balanced": "Held-out balanced error",
     "log-loss": "Held-out log-loss",
+    "brier": "Held-out Brier score",
 }
+_LOSSES = {"log-loss": "Log-loss", "brier": "Brier score"}
 MOST_LABELLED_CLASSES = 30
 
 
@@ -73,7 +75,8 @@ def confusion_heat_map(evaluation: Evaluation, percentages: bool = False) -> go.
 def gamma_path(
     path: TuningResults, alpha: float, chosen: float, pinned: float | None = None
 ) -> go.Figure:
-    place = path.place_of(alpha)
+    place, criterion = path.place_of(alpha), path.settings.criterion
+    smooth = criterion in _LOSSES
     gammas, (values, errors) = path.gammas[place[1]], (part[place] for part in path.criterion())
     low, high = np.maximum(values - errors, 0), values + errors
     counts = {
@@ -86,7 +89,7 @@ def gamma_path(
         curve(
             gammas,
             values,
-            "Error",
+            _LOSSES.get(criterion, "Error"),
             {"color": BLUE},
             mode="lines+markers",
             marker={"size": 4},
@@ -94,32 +97,46 @@ def gamma_path(
         ),
         dots([chosen], values[gammas == chosen], f"Chosen: {chosen:g}", star),
     ]
+    if smooth:
+        rates, dotted = path.errors[place] / path.rows, {"color": GREY, "dash": "dot"}
+        traces.append(curve(gammas, rates, "Error rate", dotted, mode="lines+markers", **counts))
     if pinned is not None:
         look = {"color": VERMILION, "dash": "dash"}
         traces.append(curve([pinned] * 2, [0, float(high.max())], f"Pinned: {pinned:g}", look))
-    share = {} if path.settings.criterion == "log-loss" else {"tickformat": ".1~%"}
     return chart(
         traces,
         "Gamma (0 ignores correlations, 1 is plain LDA)",
-        _CRITERIA[path.settings.criterion],
+        _CRITERIA[criterion] + " and error rate" * smooth,
         380,
-        yaxis={"rangemode": "tozero", **share},
+        yaxis={"rangemode": "tozero", **({} if smooth else {"tickformat": ".1~%"})},
     )
 
 
 def alpha_by_gamma(path: TuningResults, alpha: float, gamma: float) -> go.Figure:
+    """A cell for each candidate, however unevenly they are spaced. Untried ones are blank."""
+    gammas, alphas = ([f"{v:.12g}" for v in values] for values in (path.gammas, path.alphas))
     heat = {
         "type": "heatmap",
-        "x": path.gammas,
-        "y": path.alphas,
+        "x": gammas,
+        "y": alphas,
         "z": np.where(path.seen, path.criterion()[0], np.nan),
+        "customdata": path.errors,
         "colorscale": [[0, "#00204d"], [0.5, "#7c7b78"], [1, "#ffea46"]],  # cividis
         "colorbar": {"title": {"text": _CRITERIA[path.settings.criterion], "side": "right"}},
-        "hovertemplate": "γ = %{x}, α = %{y}: %{z:.4g}<extra></extra>",
+        "hovertemplate": "γ = %{x}, α = %{y}: %{z:.4g}, %{customdata} wrong<extra></extra>",
+        "hoverongaps": False,
     }
     star = {"color": ORANGE, "symbol": "star", "size": 17, "line": {"color": "white", "width": 1}}
-    chosen = dots([gamma], [alpha], "Chosen", star, showlegend=True)
-    return chart([heat, chosen], "Gamma", "Alpha (0 is LDA, 1 is QDA)", 380)
+    chosen = dots([f"{gamma:.12g}"], [f"{alpha:.12g}"], "Chosen", star, showlegend=True)
+    cells = {"type": "category", "showgrid": False}
+    return chart(
+        [heat, chosen],
+        "Gamma (blank cells were not tried)" if not path.seen.all() else "Gamma",
+        "Alpha (0 is LDA, 1 is QDA)",
+        380,
+        xaxis={"autorange": "reversed", "nticks": 17, **cells},
+        yaxis=cells,
+    )
 
 
 def roc_curves(evaluation: Evaluation) -> go.Figure:

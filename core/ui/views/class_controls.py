@@ -1,30 +1,53 @@
 """The Classification page's controls: the few that matter, and the rest folded away."""
 
+from typing import Any
+
 import streamlit as st
 
 from core.analysis.class_data import choose_roles, class_data
 from core.analysis.replacing import relabelled
+from core.discriminant.grid import LIST_SIZES
 from core.findings import InputError
-from core.settings.classification import PRESETS, ClassColumns
+from core.settings.classification import IMPLY_LINEAR, PRESETS, ClassColumns
 from core.stats.folds import DEFAULT_FOLDS
 from core.ui import inputs, state
 from core.ui.widgets import Controls
 
 MOST_LISTED_FEATURES = 7
 """With more columns than this, the few that are left out are listed instead."""
+NO_OVERRIDES = dict.fromkeys((*sorted(IMPLY_LINEAR), "transform"))
+
+
+class ClassControls(Controls):
+    """Shows the value in force, and stays on the preset when one of its parts is changed."""
+
+    def __init__(self) -> None:
+        super().__init__("classification")
+        self.in_force = self.analysis.classification.discriminant
+
+    def change(self, **changes: Any) -> None:
+        preset = state.analysis(self.page).classification.discriminant.preset
+        super().change(**({"preset": preset} if changes.keys() & IMPLY_LINEAR else {}) | changes)
+
+    def _stored(self, name: str) -> Any:
+        return self.in_force.values().get(name, super()._stored(name))
 
 
 def sidebar() -> None:
-    control = Controls("classification")
+    control = ClassControls()
     settings = control.analysis.classification
     with st.sidebar:
         _columns(control)
         _preset(control)
+        _gamma_range(control)
         control("folds", settings.folds or DEFAULT_FOLDS)
-        with st.expander("Gamma search"):
-            _search(control)
+        with st.expander("Log scale and short list"):
+            _preparation(control)
         with st.expander("Boundaries and priors"):
             _model(control)
+        with st.expander("Repeats and search"):
+            control("repeats")
+            _search(control)
         with st.expander("Test file and seed", expanded=control.analysis.test is not None):
             help_text = "Score on these rows, not by folds. Columns are matched by name."
             inputs.extra_file_uploader("classification", "test", "Test file", help_text)
@@ -73,24 +96,32 @@ def _columns(control: Controls) -> None:
         control("merge_labels")
 
 
-def _preset(control: Controls) -> None:
-    values = control.analysis.classification.values().items()
+def _preset(control: ClassControls) -> None:
     control.custom(
         st.segmented_control,
-        "target",
-        next((name for name, preset in PRESETS.items() if preset.items() <= values), None),
-        PRESETS.__getitem__,
-        key="preset",
-        label="Preset",
-        help="Recommended works in any units and tunes on every fold. Textbook is ESL's equation "
-        "4.14 on the raw features, tuned on one 80/20 split.",
-        options=list(PRESETS),
+        "preset",
+        control.in_force.preset.title(),
+        lambda new: NO_OVERRIDES | {"preset": new.lower()},
+        help="Recommended also tries curved boundaries and a log scale, and calibrates the "
+        "probabilities. Linear tunes only γ. Textbook is ESL's equation 4.14 on the raw features, "
+        "tuned on one 80/20 split.",
+        options=[name.title() for name in PRESETS],
         required=True,
         width="stretch",
     )
+    untouched = control.analysis.classification.changed(
+        **NO_OVERRIDES, preset=control.in_force.preset
+    )
+    if untouched.discriminant != control.in_force:
+        st.button(
+            "Undo changes to the preset",
+            on_click=control.change,
+            kwargs=NO_OVERRIDES,
+            type="tertiary",
+        )
 
 
-def _search(control: Controls) -> None:
+def _gamma_range(control: Controls) -> None:
     settings = control.analysis.classification
     control.custom(
         st.slider,
@@ -103,31 +134,36 @@ def _search(control: Controls) -> None:
         min_value=0.0,
         max_value=1.0,
     )
-    for name in ("gamma_steps", "target", "tuning", "criterion", "select"):
+
+
+def _preparation(control: ClassControls) -> None:
+    control("transform")
+    keep = None if control.in_force.keep is None else str(control.in_force.keep)
+    sizes = list(dict.fromkeys(["auto", *map(str, LIST_SIZES), keep or "auto"]))
+    control.pick("keep", sizes, keep, accept_new_options=True, placeholder="All of them")
+
+
+def _search(control: Controls) -> None:
+    control("gamma_steps", placeholder="Automatic")
+    for name in ("target", "tuning", "criterion", "select"):
         control(name)
     control("max_errors", placeholder="Never stop")
 
 
-def _model(control: Controls) -> None:
-    settings = control.analysis.classification
+def _model(control: ClassControls) -> None:
+    settings = control.in_force
     tuned = settings.alpha == "auto"
-    control.custom(
-        st.slider,
-        "alpha",
-        0.0 if tuned else settings.alpha,
-        min_value=0.0,
-        max_value=1.0,
-        disabled=tuned,
-    )
     control.custom(
         st.toggle,
         "alpha",
         tuned,
         lambda on: {"alpha": "auto" if on else 0},
         key="tune_alpha",
-        label="Tune alpha too",
-        help="Try α = 0, 0.1 … 1 with every γ.",
+        label="Tune alpha",
+        help="Try curved boundaries as well as straight ones.",
     )
+    if not tuned:
+        control.custom(st.slider, "alpha", min_value=0.0, max_value=1.0)
     priors = settings.priors and settings.definitions()["priors"].kind.spell(settings.priors)
     choices = list(dict.fromkeys(["equal", str(priors or "equal")]))
     control.pick("priors", choices, priors, accept_new_options=True, placeholder="As in the data")

@@ -4,8 +4,8 @@ import streamlit as st
 
 from core.analysis.classification import Classification
 from core.discriminant.projection import Projection
-from core.present import class_tables, words
-from core.present.charts import class_map
+from core.present import choice_words, class_tables, words
+from core.present.charts import class_map, shortlist
 from core.ui import widgets
 
 MOST_COVARIANCE_FEATURES = 60
@@ -25,6 +25,14 @@ def projection(result: Classification) -> None:
 
 
 def features(result: Classification) -> None:
+    if result.shortlist is not None:
+        st.caption(choice_words.SHORTLIST)
+        figure = shortlist.accuracy_by_size(result.shortlist, len(result.recipe.inputs))
+        widgets.chart(figure, "sizes", "Accuracy against the number of features kept")
+        tables = class_tables.shortlist(result).items()
+        for column, (title, table) in zip(st.columns([3, 2]), tables, strict=True):
+            with column:
+                widgets.table(table, title)
     ranked = class_tables.separating_features(result, Projection(result.classifier))
     st.caption(
         "How far one standard deviation of each feature moves a row along the map's axes. "
@@ -39,11 +47,12 @@ def parameters(result: Classification) -> None:
     if (equations := class_tables.discriminant_equations(result)) is None:
         st.info("With α above 0 and this many features, the equations have too many terms to list.")
     else:
-        st.caption(
-            "For each class, multiply every term by its number, in the data's own units, and add "
-            "the constant. The largest total wins. The download has all the digits."
-        )
+        st.caption(f"{choice_words.using_equations(result)} The download has all the digits.")
         widgets.table(equations, "Discriminant equations")
+    if (preparation := class_tables.needed_preparation(result)) is not None:
+        st.subheader("Preparing a row", anchor=False)
+        st.caption(choice_words.PREPARATION)
+        widgets.table(preparation, "Preparing a row")
 
     left, right = st.columns([2, 3])
     with left:
@@ -64,7 +73,7 @@ def _covariances(result: Classification) -> None:
     for title, matrix in zip(("Before regularisation", "After regularisation"), pair, strict=True):
         st.markdown(f"**{title}**")
         widgets.table(matrix, title)
-    if len(result.data.design.recipe.names) > MOST_COVARIANCE_FEATURES:
+    if len(result.recipe.inputs) > MOST_COVARIANCE_FEATURES:
         st.caption(
             f"The first {MOST_COVARIANCE_FEATURES} features. Python gives the whole matrices."
         )

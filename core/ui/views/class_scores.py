@@ -3,10 +3,14 @@
 import streamlit as st
 
 from core.analysis.classification import Classification
-from core.present import class_tables, html, words
+from core.present import choice_words, class_tables, html, words
 from core.present.charts import class_scores
 from core.ui import results, state, text, widgets
+from core.ui.views.class_controls import ClassControls
 
+FEW_ROWS = 300
+"""Below this, the deal of the folds moves the headline enough to mention."""
+REPEATS = 10
 _SCORES = {
     "Precision": "Of the rows predicted as this class, the share that really are.",
     "Recall": "Of the rows that really are this class, the share that were found.",
@@ -17,7 +21,12 @@ _SCORES = {
 
 
 def answer(result: Classification) -> None:
-    text.headline(words.class_headline(result), words.class_summary(result))
+    summary = (
+        choice_words.spread(result),
+        choice_words.choice_and_gain(result),
+        words.class_summary(result),
+    )
+    text.headline(words.class_headline(result), " ".join(filter(None, summary)))
     yardsticks = {
         "This model": (result.evaluation.accuracy, "Accuracy on rows that it had never seen."),
         "Plain LDA": (result.plain_accuracy, "The same rows with γ = 1: no regularisation."),
@@ -26,8 +35,27 @@ def answer(result: Classification) -> None:
     with st.container(horizontal=True, gap="medium", wrap=False):
         for label, (accuracy, help_text) in yardsticks.items():
             st.metric(label, words.percent(accuracy), help=help_text, width="content")
-    text.caption(f"{words.gamma_choice(result)} {words.evaluation_method(result)}")
+    text.caption(f"{choice_words.method(result)} {words.evaluation_method(result)}")
+    if (
+        len(result.repeats) == 1
+        and result.rows_used < FEW_ROWS
+        and result.evaluation.kind != "test"
+    ):
+        _offer_repeats()
     text.findings(result.findings, "classification")
+
+
+def _offer_repeats() -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption("With so few rows, other folds can give another score.", width="content")
+        st.button(
+            f"Repeat {REPEATS} times",
+            on_click=state.change,
+            args=("classification",),
+            kwargs={"repeats": REPEATS},
+            type="tertiary",
+            icon=":material/repeat:",
+        )
 
 
 def confusion(result: Classification) -> None:
@@ -68,28 +96,27 @@ def confusion(result: Classification) -> None:
 
 def gamma(result: Classification) -> None:
     search, pinned = results.gamma_search(), result.settings.gamma
-    path, model = search.path, search.classifier
+    path, alpha, best = search.path, search.choice.alpha, search.choice.best_gamma
     assert path is not None
+    assert best is not None
     st.caption(
         "Lower is better. With few rows per feature, correlations are poorly known, and a γ below "
         "1 trusts them less. Where the curve is flat within its band, the choice hardly matters."
     )
-    figure = class_scores.gamma_path(path, model.alpha, model.gamma, pinned)
+    figure = class_scores.gamma_path(path, alpha, best, pinned)
     widgets.chart(figure, "path", "Held-out error against gamma")
-    control = widgets.Controls("classification")
+    control = ClassControls()
     with st.container(horizontal=True, vertical_alignment="center"):
-        value = model.gamma if pinned is None else pinned
+        value = best if pinned is None else pinned
         control.custom(st.slider, "gamma", value, label="Pin gamma", min_value=0.0, max_value=1.0)
         if pinned is not None:
-            st.button(
-                "Unpin", on_click=state.change, args=("classification",), kwargs={"gamma": None}
-            )
+            st.button("Unpin", on_click=control.change, kwargs={"gamma": None})
     if pinned is not None and result.evaluation.kind != "test":
         st.caption(
             "A γ picked from this curve has seen every row, so its score is a little flattering."
         )
     if len(path.alphas) > 1:
-        figure = class_scores.alpha_by_gamma(path, model.alpha, model.gamma)
+        figure = class_scores.alpha_by_gamma(path, alpha, best)
         widgets.chart(figure, "alpha", "Held-out error for every alpha and gamma")
     widgets.table_download(lambda: class_tables.path(path), "Gamma path")
 

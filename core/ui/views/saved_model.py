@@ -5,6 +5,7 @@ import streamlit as st
 from core.findings import counted, named, quoted
 from core.models.classes import ClassModel
 from core.models.line import LineModel
+from core.present import choice_words
 from core.storage import model_file
 from core.ui import navigation, state, text
 from core.ui.navigation import Page
@@ -35,5 +36,8 @@ def _about(model: LineModel | ClassModel) -> str:
     names = [feature.name for feature in model.recipe.features]
     needs = f"It needs {counted(len(names), 'column')}: {named(names)}."
     if isinstance(model, ClassModel):
-        return f"This saved classifier chooses among {named(model.classes)}. {needs}"
+        family = choice_words.family(model.alpha, model.recipe)
+        return (
+            f"This saved classifier chooses among {named(model.classes)}. {needs} It has {family}."
+        )
     return f"This saved line gives a number for each row. {needs}"
