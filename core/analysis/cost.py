@@ -3,7 +3,8 @@
 from core import limits
 from core.analysis.class_data import ClassData
 from core.analysis.line_data import LineData
-from core.discriminant.path import ALPHA_GRID
+from core.discriminant.grid import Grid, variants
+from core.discriminant.tuning import SAMPLE_ROWS
 from core.settings.classification import DiscriminantSettings
 from core.settings.regression import LineSettings
 from core.stats.folds import DEFAULT_FOLDS
@@ -39,14 +40,15 @@ def classification_seconds(
     rows: int, width: int, classes: int, settings: DiscriminantSettings, has_test: bool
 ) -> float:
     folds, rank = min(settings.folds or DEFAULT_FOLDS, rows), min(rows, width)
-    gammas = settings.gamma_steps if settings.gamma is None else 1
+    grid = Grid.of(settings, rank, classes)
+    gammas = float(grid.tried.sum(axis=1).mean())
     eigen = CALLS + 3 * MULTIPLY_ADD * rank**3 + 40 * NUMBER * rank**2
     fit = eigen + (rows * width * (5 * NUMBER + 2 * MULTIPLY_ADD * rows) if width > rows else 0)
     row = width * (3 * NUMBER + MULTIPLY_ADD * rank)
     per_score = 5 * NUMBER if settings.criterion == "log-loss" else NUMBER / 2
     scoring = classes * gammas * (per_score + MULTIPLY_ADD * rank)
-    if settings.alpha:
-        alphas = len(ALPHA_GRID) if settings.alpha == "auto" else 1
+    if grid.alphas.any():
+        alphas = len(grid.alphas)
         fit += 1.5 * alphas * classes * eigen + rows * row
         scoring = alphas * (3 * scoring + classes * (row + gammas * NUMBER))
 
@@ -57,7 +59,10 @@ def classification_seconds(
         fits, tuned_rows = fits + folds + outer * (folds - 1) / 2, rows * max(outer, 1)
     elif settings.searches:
         fits, tuned_rows = fits + outer + 1, rows * (outer + 1) / 5
-    return fits * fit + rows_scored * row + tuned_rows * (row + scoring)
+    if settings.preset == "recommended":
+        tuned_rows *= min(1, SAMPLE_ROWS / rows)
+    scales = len({variant.logs for variant in variants(settings, width)})
+    return scales * (fits * fit + tuned_rows * (row + scoring)) + rows_scored * row
 
 
 def _check(seconds: float, what_to_lower: str) -> None:

@@ -41,7 +41,7 @@ class RegularizedLDA(Routed):
         gamma: float | None = Defaults.gamma,
         gamma_min: float = Defaults.gamma_min,
         gamma_max: float = Defaults.gamma_max,
-        gamma_steps: int = Defaults.gamma_steps,
+        gamma_steps: int | None = Defaults.gamma_steps,
         target: str = Defaults.target,
         tuning: str = Defaults.tuning,
         criterion: str = Defaults.criterion,

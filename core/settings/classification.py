@@ -78,20 +78,25 @@ class DiscriminantSettings(SharedSettings):
         "one 80/20 split. The default is recommended, or linear if you set how γ or α is found.",
     )
     gamma_steps: int | None = setting(
-        101, Whole(1), "Gamma steps", "How many evenly spaced γ to try."
+        101,
+        Whole(1),
+        "Gamma steps",
+        "How many evenly spaced γ to try. Otherwise 101, or a shorter list under recommended.",
     )
     target: str = setting(
         "diagonal",
         Choice("diagonal", "scalar"),
         "Target",
         "What γ shrinks the covariance towards. diagonal: each feature's own variance, so units "
-        "do not matter. scalar: one variance for all, which suits features that share a unit.",
+        "do not matter. scalar: one variance for all, which suits features that share a unit. "
+        "The default is diagonal, or scalar under textbook.",
     )
     tuning: str = setting(
         "kfold",
         Choice("kfold", "holdout"),
         "Tuning",
-        "Judge each γ on every fold in turn (kfold), or on one 80/20 split (holdout).",
+        "Judge each γ on every fold in turn (kfold), or on one 80/20 split (holdout). "
+        "The default is kfold, or holdout under textbook.",
     )
     criterion: str = setting(
         "errors",
@@ -99,27 +104,31 @@ class DiscriminantSettings(SharedSettings):
         "Criterion",
         "What the search lowers. errors: wrong rows. balanced: the mean of the classes' error "
         "rates, so small classes count equally. log-loss: confident wrong probabilities. "
-        "brier: the squared error of the probabilities, which is smooth where error counts tie.",
+        "brier: the squared error of the probabilities, which is smooth where error counts tie. "
+        "The default is brier under recommended, and otherwise errors.",
     )
     select: str = setting(
         "lowest",
         Choice("lowest", "one-se"),
         "Selection rule",
         "lowest: the γ that scored best. one-se: of those within one standard error of the "
-        "best, the nearest to the Ledoit-Wolf estimate; steadier on small samples.",
+        "best, the nearest to the Ledoit-Wolf estimate; steadier on small samples. "
+        "The default is lowest.",
     )
     alpha: float | str = setting(
         0.0,
         Number(0, 1, word="auto"),
         "Alpha",
         "How far each class has a covariance of its own: 0 gives straight boundaries (LDA), "
-        "1 curved ones (QDA). auto tunes it together with γ.",
+        "1 curved ones (QDA). auto tunes it together with γ. "
+        "The default is auto under recommended, and otherwise 0.",
     )
     transform: str = setting(
         "none",
         Choice("auto", "none", "log"),
         "Log scale",
-        "Put skewed columns on a log scale (log), leave them (none), or try both (auto).",
+        "Put skewed columns on a log scale (log), leave them (none), or try both (auto). "
+        "The default is auto under recommended, and otherwise none.",
     )
 
     def __post_init__(self) -> None:
@@ -192,7 +201,8 @@ class ClassificationSettings(SharedSettings, ClassColumns):
         given = {name: getattr(self, name) for name in DiscriminantSettings.definitions()}
         given = {name: value for name, value in given.items() if value is not None}
         preset = self.preset or ("linear" if given.keys() & IMPLY_LINEAR else "recommended")
-        return DiscriminantSettings(**PRESETS[preset] | given | {"preset": preset})
+        given["preset"] = preset
+        return DiscriminantSettings(**PRESETS[preset] | given)
 
 
 def check_gamma_steps(steps: int | None) -> None:

@@ -16,7 +16,7 @@ def finding(result, code):
 
 
 def test_a_file_and_the_estimator_give_one_model():
-    frame, result = pd.read_csv(IRIS), classify(IRIS, predict=IRIS)
+    frame, result = pd.read_csv(IRIS), classify(IRIS, preset="linear", predict=IRIS)
     model = RegularizedLDA().fit(frame.iloc[:, :4], frame["species"])
     assert result.model.gamma == model.gamma_
     assert_allclose(result.predictions.probabilities, model.predict_proba(frame))
@@ -101,13 +101,13 @@ def test_new_rows_keep_their_places():
     training = csv(blob_frame(gap=3).assign(site=["n", "s"] * 30))
     first = ",".join(map(str, blob_frame(gap=3).iloc[0, :3]))
     new = f"SITE,f0,f1,f2\nn,{first}\nwest,{first}\ns,,1,1\nn,500,0,0\n".encode()
-    result = classify(training, label="kind", predict=new)
+    result = classify(training, label="kind", missing="drop", predict=new)
     assert [name is None for name in result.predictions.classes] == [False, True, True, False]
     assert result.predictions.classes[0] == "A"
     assert "line 3 " in finding(result, "unseen_category").message
     assert ": line 5 of" in finding(result, "unlike_any_class").message
     assert classify(
-        training, label="kind", predict=b"site,f0,f1,f2\nn,1,,3\n"
+        training, label="kind", missing="drop", predict=b"site,f0,f1,f2\nn,1,,3\n"
     ).predictions.classes == [None]
     with pytest.raises(InputError, match="no column “f2”"):
         classify(training, label="kind", predict=b"site,f0,f1\nn,1,2\n")
@@ -136,7 +136,7 @@ def test_the_equations_table_reproduces_the_predictions():
 
 
 def test_pinning_gamma_rereads_and_retunes_nothing():
-    memo, analysis = LastResults(), open_sample("wine")
+    memo, analysis = LastResults(), open_sample("wine").changed("classification", preset="linear")
     searched = run_classification(analysis, memo)
     for gamma in (0.1, 0.2, 0.3):
         pinned = analysis.changed("classification", gamma=gamma)

@@ -126,7 +126,7 @@ def test_na_among_codes_can_be_made_a_label_and_stays_missing_among_numbers():
     frame.loc[0, "f0"] = "NA"
     found = finding(classify(csv(frame)), "label_read_as_missing")
     assert "--missing-values" in found.remedy
-    result = classify(csv(frame), **found.fix.changes)
+    result = classify(csv(frame), missing="drop", **found.fix.changes)
     assert (result.classes, result.rows_used) == (("AS", "EU", "NA"), 59)
 
 

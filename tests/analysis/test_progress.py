@@ -14,7 +14,7 @@ def test_progress_only_rises_within_a_stage():
     reports = []
     with progress.watching(lambda label, done: reports.append((label, done))):
         RegularizedLDA(alpha="auto").fit(*blobs(60, 3, 2))
-    shares = [done for label, done in reports if label == "Tuning gamma"]
+    shares = [done for label, done in reports if label == "Tuning"]
     assert shares == pytest.approx(sorted(shares))
     assert (shares[0], shares[-1] > 0.9) == (0, True)
 

@@ -6,6 +6,7 @@ from sklearn.covariance import ledoit_wolf_shrinkage
 
 from core import RegularizedLDA
 from core.discriminant import screening, tuning
+from core.discriminant.grid import Grid
 from core.discriminant.ledoit_wolf import ledoit_wolf_gamma
 from core.discriminant.path import TuningResults
 from core.settings.classification import DiscriminantSettings
@@ -123,9 +124,11 @@ def test_shuffled_labels_score_at_chance():
     ],
 )
 def test_selection_rules(settings, chosen):
-    path = TuningResults.empty(DiscriminantSettings(gamma_steps=5, **settings), 1)
+    settings = DiscriminantSettings(gamma_steps=5, **settings)
+    path = TuningResults(settings, Grid.of(settings, rank=1, classes=1), 1)
     path.class_rows[:], path.class_errors[0, 0] = 100, [20, 10, 10, 10, 12]
-    assert path.choose(lambda: 0.1) == (0, chosen)
+    a, g = path.choose(np.array([True]), lambda: 0.1)
+    assert (a, path.gammas[g]) == (0, chosen)
 
 
 def test_max_errors_ends_the_path_at_the_first_gamma_over_it():

@@ -14,9 +14,11 @@ from core.storage.records import field_hints
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "model_1"
 TRAINING, NEW = FIXTURES / "training.csv", FIXTURES / "new.csv"
+ON_LOGS = ("--transform", "log")
 MADE_BY = {
     "linear": ("classify", TRAINING, "--label", "kind", "--gamma", 0.8),
     "curved": ("classify", TRAINING, "--label", "kind", "--gamma", 0.8, "--alpha", 0.5),
+    "prepared": ("classify", FIXTURES / "gaps.csv", "--label", "kind", "--keep", 2, *ON_LOGS),
     "line": ("regress", TRAINING, "--y", "height", "--x", "width,soil"),
 }
 """Each, with `--save-model NAME.json --predict new.csv --json`, wrote the model and printed the
@@ -42,6 +44,15 @@ def test_a_saved_model_is_the_fitted_one(foldline, name):
     assert_same(saved["predictions"], fitted["predictions"])
     content = Path("m.json").read_bytes()
     assert model_file.to_bytes(model_file.from_source(Source("m", content))) == content
+
+
+def test_a_new_file_needs_only_the_kept_columns_and_its_gaps_are_filled(foldline):
+    training = pd.read_csv(FIXTURES / "gaps.csv")
+    new = f"height,width\n,5\n{training.height.median()},5\n"
+    run = foldline("predict", FIXTURES / "prepared.json", "n.csv", "--json", files={"n.csv": new})
+    empty, median = run.json["predictions"]
+    assert empty["probabilities"] == pytest.approx(median["probabilities"])
+    assert "cells_filled" in [finding["code"] for finding in run.json["findings"]]
 
 
 def keys_of(hint, path):
@@ -79,6 +90,11 @@ def test_the_keys_are_those_of_this_version():
         ("linear", "classifier.priors.values", [float("inf"), 1]),
         ("linear", "classifier.spectrum.basis.shape", [10**12, 10**12]),
         ("curved", "classifier.class_covariances", None),
+        ("prepared", "classifier.temperature", 0),
+        ("prepared", "recipe.steps.fill", {"shape": [1], "values": [1.0]}),
+        ("prepared", "recipe.steps.kept.values", [0, 9]),
+        ("prepared", "recipe.steps.logs.columns.values", [0, 9]),
+        ("prepared", "recipe.steps.logs.floors.values", [0.0, 1.0]),
         ("line", "least_squares.root.values", [0, 0, 0, 0]),
         ("line", "least_squares.surface.rows", 10**400),
         ("line", "least_squares.surface.lowest_sse", -1),

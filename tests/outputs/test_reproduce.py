@@ -30,13 +30,17 @@ LINE = {
     "histograms": st.booleans(),
 }
 CLASSES = {
+    "preset": st.sampled_from([None, "recommended", "linear", "textbook"]),
+    "transform": st.sampled_from(["auto", "none", "log"]),
+    "keep": st.sampled_from([None, 1, 2, "auto"]),
+    "repeats": st.integers(1, 2),
     "gamma": st.none() | st.floats(0, 1),
     "gamma_steps": st.integers(1, 5),
     "target": st.sampled_from(["diagonal", "scalar"]),
     "tuning": st.sampled_from(["kfold", "holdout"]),
-    "criterion": st.sampled_from(["errors", "balanced", "log-loss"]),
+    "criterion": st.sampled_from(["errors", "balanced", "log-loss", "brier"]),
     "select": st.sampled_from(["lowest", "one-se"]),
-    "alpha": st.sampled_from([0, 0.5]),
+    "alpha": st.sampled_from([0, 0.5, "auto"]),
     "priors": st.sampled_from([None, "equal"]),
     "features": st.sampled_from([None, list(blob_frame())[:2], list(blob_frame())[2::-2]]),
 }
