@@ -37,7 +37,7 @@ def open_like(
     """A test or prediction file, whose cells mean what `main`'s do, in its own `layout`."""
     legacy = "cp1252" if (main.encoding or "utf").startswith("utf") else str(main.encoding)
     meanings = {name: getattr(settings, name) for name in _SHARED}
-    shared = PlanSettings(**{"transpose": False} | meanings | layout)
+    shared = PlanSettings(**meanings).changed(**{"transpose": False} | layout)
     file = OpenFile(source, shared.encoding, legacy)
     if main.transposed and "transpose" not in layout:
         table = _sniffed(file, shared.changed(transpose=True), main, every_row)
