@@ -9,6 +9,7 @@ from core.analysis.evaluation import Evaluation, EvaluationSet
 from core.arrays import Bools, Floats, Ints, blocks
 from core.discriminant.classifier import Classifier
 from core.discriminant.spectrum import column_spread
+from core.discriminant.threads import threads_for
 from core.findings import Finding, Fix, counted, listed, named, quoted
 from core.reading.table import Column
 from core.stats.moments import summarise
@@ -19,9 +20,9 @@ SAMPLE_ROWS = 2000
 def giveaways(data: ClassData) -> tuple[Finding, ...]:
     """Columns that settle the class on their own."""
     table, rows = data.design.table, data.design.rows
-    telling = column_spread(summarise(data.filled, np.arange(len(rows)))).decisive | _never_overlap(
-        data
-    )
+    with threads_for(data.filled.x):
+        moments = summarise(data.filled, np.arange(len(rows)))
+    telling = column_spread(moments).decisive | _never_overlap(data)
     findings, place = [], 0
     for feature in data.design.recipe.features:
         own, place = telling[place : place + len(feature.terms)], place + len(feature.terms)

@@ -1,7 +1,8 @@
 """Held-out results for every α and γ, and the choice among them."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from functools import lru_cache
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from core.discriminant.calibration import temperature
 from core.discriminant.grid import Grid
 from core.discriminant.scores import LinearScores, Scores
 from core.discriminant.screening import count_by_class, screened_errors
+from core.discriminant.spectrum import Spectrum
 from core.discriminant.training import Training
 from core.progress import tracked
 from core.settings.classification import DiscriminantSettings
@@ -53,14 +55,34 @@ class TuningResults:
     def add(self, training: Training, held_out: Ints) -> None:
         """Tally how every model from `training` does on the rows `held_out`."""
         data = training.data
+
+        @lru_cache(maxsize=2)
+        def project(spectrum: Spectrum, start: int, stop: int) -> Floats:
+            """With many columns this is most of the work, and it is the same for every α."""
+            return spectrum.project(data.x.take(held_out[start:stop], axis=0))
+
         self.class_rows += np.bincount(data.classes[held_out], minlength=data.class_count)
         for a in tracked(range(len(self.alphas)), len(self.alphas), "Tuning"):
             places = np.flatnonzero(self.grid.tried[a])
             for share, scorer in training.scores(float(self.alphas[a]), self.gammas[places]):
-                self._tally(training, scorer, held_out, a, places[share])
+                self._tally(training, scorer, held_out, project, a, places[share])
+
+    def merge(self, other: Self) -> None:
+        """Take in tallies of other rows, on the same grid."""
+        self.class_rows += other.class_rows
+        self.class_errors += other.class_errors
+        self.loss_sums += other.loss_sums
+        for own, more in zip(self._held_out, other._held_out, strict=True):
+            own.extend(more)
 
     def _tally(
-        self, training: Training, scorer: Scores, held_out: Ints, a: int, places: Ints
+        self,
+        training: Training,
+        scorer: Scores,
+        held_out: Ints,
+        project: Callable[[Spectrum, int, int], Floats],
+        a: int,
+        places: Ints,
     ) -> None:
         data, settings = training.data, self.settings
         # A threshold is for calibrated probabilities, which a search does not yet have.
@@ -72,9 +94,8 @@ class TuningResults:
                 self.class_errors[a][:, places] += errors
                 return
         for block in blocks(len(held_out), scorer.constants.size, at_least=128):
-            rows = held_out[block]
-            classes = data.classes[rows]
-            scores = scorer(scorer.spectrum.project(data.x.take(rows, axis=0)))
+            classes = data.classes[held_out[block]]
+            scores = scorer(project(scorer.spectrum, block.start, block.stop))
             if needs_losses:
                 self._add_losses(training, scores, classes, a, places)
             if shift.any():
@@ -85,9 +106,9 @@ class TuningResults:
     def _add_losses(
         self, training: Training, scores: Floats, classes: Ints, a: int, places: Ints
     ) -> None:
-        relative = np.ascontiguousarray(scores.T)  # (G, K, m), in which sums over K are fastest
+        relative = scores.T.copy()  # (G, K, m), in which sums over K are fastest
         relative -= relative.max(axis=1, keepdims=True)
-        relative = np.maximum(relative, -1e30, dtype=np.float64).astype(self._precision)
+        relative = np.maximum(relative, -1e30, out=relative).astype(self._precision)
         odds = np.exp(np.maximum(relative, -40))
         total, own = odds.sum(axis=1), (slice(None), classes, np.arange(len(classes)))
         weights = training.class_weights[classes]

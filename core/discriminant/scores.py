@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Floats, blocks
 from core.discriminant.spectrum import Spectrum
 
 ALMOST_QDA = 1 - 1e-10
@@ -67,14 +67,18 @@ class QuadraticScores:
         self.constants = (log_priors - log_root)[:, None] - np.log(variances).sum(axis=1) / 2
 
     def __call__(self, z: Floats) -> Floats:
-        scores = np.empty((len(z), *self.constants.shape))
-        for k, mean in enumerate(self.spectrum.means):
-            gaps = z - mean
-            distances = (gaps[:, self.curved] @ self.axes[k]) ** 2 @ self.precisions[k]
-            if len(self.flat_precisions):
-                distances += gaps[:, ~self.curved] ** 2 @ self.flat_precisions
-            scores[:, k] = self.constants[k] - distances / 2
-        return scores
+        # Rows go on the last axis, so that every loop inside NumPy is a long one.
+        curved, flat = z.T[self.curved], z.T[~self.curved]
+        scores = np.empty((*self.constants.shape, len(z)))
+        for some in blocks(len(scores), z.size, at_least=1):
+            means = self.spectrum.means[some, :, None]
+            gaps = self.axes[some].mT @ (curved - means[:, self.curved])
+            np.matmul(self.precisions[some].mT, np.square(gaps, out=gaps), out=scores[some])
+            if len(flat):
+                scores[some] += self.flat_precisions.T @ (flat - means[:, ~self.curved]) ** 2
+        scores *= -0.5
+        scores += self.constants[:, :, None]
+        return scores.transpose(2, 0, 1)
 
 
 Scores = LinearScores | QuadraticScores

@@ -11,7 +11,7 @@ from core.arrays import Bools, Ints
 from core.discriminant.grid import Grid, Variant, variants
 from core.discriminant.ledoit_wolf import ledoit_wolf_gamma
 from core.discriminant.path import Place, TuningResults
-from core.discriminant.training import TrainingRows
+from core.discriminant.training import Training, TrainingRows
 from core.settings.classification import DiscriminantSettings
 from core.stats.moments import Labelled
 
@@ -55,8 +55,15 @@ class Search:
         }
 
     def add(self, rows: TrainingRows, held_out: Ints) -> None:
+        """Variants that come to the same training, as when no column is skewed, share a tally."""
+        tallies: dict[Training, TuningResults] = {}
         for variant, results in self.results.items():
-            results.add(rows.training(variant), held_out)
+            if (training := rows.training(variant)) not in tallies:
+                tallies[training] = TuningResults(
+                    self.settings, results.grid, rows.data.class_count
+                )
+                tallies[training].add(training, held_out)
+            results.merge(tallies[training])
 
     def choose(self, rows: TrainingRows) -> Choice:
         """`rows` are those that the choice is for."""

@@ -15,7 +15,7 @@ from core.discriminant.spectrum import Spectrum, decompose
 from core.preparing.steps import LogScale, Steps, medians, ranking
 from core.settings.classification import DiscriminantSettings
 from core.stats.folds import members
-from core.stats.moments import Labelled, Moments, summarise
+from core.stats.moments import ClassMoments, Labelled, Moments, summarise
 
 
 @dataclass(eq=False)
@@ -26,6 +26,7 @@ class Training:
     settings: DiscriminantSettings
     steps: Steps = field(default_factory=Steps)
     """Those that made `data`, learned from `folds` alone."""
+    by_class: ClassMoments | None = None
 
     def __post_init__(self) -> None:
         self._spectra: dict[str, Spectrum] = {}
@@ -54,7 +55,7 @@ class Training:
 
     @cached_property
     def class_rows(self) -> list[Ints]:
-        rows = np.sort(np.concatenate(self.folds))
+        rows = _in_order(self.folds, self.data)
         return [rows[own] for own in members(self.data.classes[rows], self.data.class_count)]
 
     def spectrum(self, target: str) -> Spectrum:
@@ -95,14 +96,22 @@ class Training:
         curved = spectrum.eigenvalues > 0
         basis = spectrum.basis[:, curved]
         covariances = np.zeros((self.data.class_count, basis.shape[1], basis.shape[1]))
-        for k, rows in enumerate(self.class_rows):
-            if len(rows) < 2:
+        for k, count in enumerate(self.moments.counts.tolist()):
+            if count < 2:
                 covariances[k] = np.diag(spectrum.eigenvalues[curved])
-                continue
-            for block in blocks(len(rows), len(basis)):
-                residuals = (self.data.x[rows[block]] - self.moments.means[k]) @ basis
-                covariances[k] += residuals.T @ residuals / (len(rows) - 1)
+            elif self.by_class and spectrum.well_conditioned:
+                covariances[k] = basis.T @ self.by_class(k).full_scatter() @ basis / (count - 1)
+            else:
+                covariances[k] = self._scatter_from_rows(k, basis) / (count - 1)
         return self._class_covariances.setdefault(spectrum, covariances)
+
+    def _scatter_from_rows(self, k: int, basis: Floats) -> Floats:
+        """Projecting before squaring keeps the digits of directions with little spread."""
+        rows, scatter = self.class_rows[k], np.zeros((basis.shape[1], basis.shape[1]))
+        for block in blocks(len(rows), len(basis)):
+            residuals = (self.data.x.take(rows[block], axis=0) - self.moments.means[k]) @ basis
+            scatter += residuals.T @ residuals
+        return scatter
 
 
 class TrainingRows:
@@ -114,17 +123,18 @@ class TrainingRows:
         folds: list[Ints],
         settings: DiscriminantSettings,
         moments: Moments | None = None,
+        by_class: ClassMoments | None = None,
     ) -> None:
-        """`moments`, if known, are those of these rows as they are."""
+        """`moments` and `by_class`, if known, are those of these rows as they are."""
         self.data, self.folds, self.settings = data, folds, settings
-        self._moments = moments
+        self._moments, self._by_class = moments, by_class
         self._trainings: dict[Variant, Training] = {}
         self._prepared: dict[bool, tuple[Steps, Floats]] = {}
         self._rankings: dict[bool, Ints] = {}
 
     @cached_property
     def rows(self) -> Ints:
-        return np.sort(np.concatenate(self.folds))
+        return _in_order(self.folds, self.data)
 
     def training(self, variant: Variant) -> Training:
         steps, x = self._prepare(variant.logs)
@@ -137,7 +147,10 @@ class TrainingRows:
             data, moments = replace(self.data, x=x), self._moments
             if moments is None or x is not self.data.x:
                 moments = summarise(data, self.rows)
-            self._trainings[variant] = Training(data, self.folds, moments, self.settings, steps)
+            by_class = self._by_class if x is self.data.x else None
+            self._trainings[variant] = Training(
+                data, self.folds, moments, self.settings, steps, by_class
+            )
         return self._trainings[variant]
 
     def ranking(self, logs: bool) -> Ints:
@@ -154,6 +167,14 @@ class TrainingRows:
             if len((scale := LogScale.of(x, self.rows)).columns):
                 steps, x = replace(steps, logs=scale), scale.apply(x)
         else:
-            steps = Steps(medians(self.data.x[self.rows]) if self.data.has_gaps else None)
+            steps = Steps(medians(self.data.x, self.rows) if self.data.has_gaps else None)
             x = steps.apply(self.data.x)
         return self._prepared.setdefault(logs, (steps, x))
+
+
+def _in_order(folds: list[Ints], data: Labelled) -> Ints:
+    """The rows of these folds, sorted. Marking them is quicker than a sort."""
+    marks = np.zeros(len(data.classes), dtype=bool)
+    for rows in folds:
+        marks[rows] = True
+    return np.flatnonzero(marks)

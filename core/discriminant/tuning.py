@@ -12,6 +12,7 @@ from core.discriminant.classifier import Classifier, Predictions
 from core.discriminant.grid import variants
 from core.discriminant.path import TuningResults
 from core.discriminant.search import Choice, Search
+from core.discriminant.threads import threads_for
 from core.discriminant.training import Training, TrainingRows
 from core.findings import Fix, InputError
 from core.preparing.steps import Steps, medians
@@ -24,6 +25,8 @@ HOLDOUT_PARTS = 5
 """One part in five is held out: 80/20."""
 FOLDS_TO_REUSE = 5
 """With at least this many outer folds, the others serve as each one's inner folds."""
+MOST_FOLDS_TO_REUSE = 10
+"""Reuse takes a fit for every pair of folds. Beyond this, the recommended search deals its own."""
 SAMPLE_ROWS = 4000
 """The recommended search chooses on about so many rows, or more if the table's shape needs them."""
 
@@ -49,7 +52,9 @@ class Fit:
     def steps(self) -> Steps:
         """With fill values even if the training rows needed none."""
         steps = self.training.steps
-        return replace(steps, fill=medians(self.rows.data.x)) if steps.fill is None else steps
+        if steps.fill is not None:
+            return steps
+        return replace(steps, fill=medians(self.rows.data.x, self.rows.rows))
 
     @property
     def path(self) -> TuningResults | None:
@@ -76,23 +81,28 @@ def fit(partition: Partition, settings: DiscriminantSettings) -> Fit:
 
 def search(partition: Partition, settings: DiscriminantSettings) -> Search:
     _check(partition.data, settings)
-    return _search(_sample(partition, settings), settings)
+    with threads_for(partition.data.x):
+        return _search(_sample(partition, settings), settings)
 
 
 def refit(partition: Partition, settings: DiscriminantSettings, found: Search | None) -> Fit:
     _check(partition.data, settings)
-    moments = None if partition.data.has_gaps else partition.whole()
-    return _fitted(TrainingRows(partition.data, list(partition.folds), settings, moments), found)
+    with threads_for(partition.data.x):
+        moments = None if partition.data.has_gaps else partition.whole()
+    by_class = partition.by_class_without()
+    rows = TrainingRows(partition.data, list(partition.folds), settings, moments, by_class)
+    return _fitted(rows, found)
 
 
 def held_out_predictions(partition: Partition, settings: DiscriminantSettings) -> Predictions:
     """Predict each fold with a model that was prepared, tuned and fitted on the others alone."""
     shape = len(partition.data.classes), partition.data.class_count
     predictions = Predictions(np.empty(shape[0], dtype=np.intp), np.empty(shape))
-    for rows, fitted in fold_fits(partition, settings):
-        predicted = fitted.classifier.predict(fitted.training.data.x, rows)
-        predictions.classes[rows] = predicted.classes
-        predictions.probabilities[rows] = predicted.probabilities
+    with threads_for(partition.data.x):
+        for rows, fitted in fold_fits(partition, settings):
+            predicted = fitted.classifier.predict(fitted.training.data.x, rows)
+            predictions.classes[rows] = predicted.classes
+            predictions.probabilities[rows] = predicted.probabilities
     return predictions
 
 
@@ -112,7 +122,8 @@ def rows_without_each(
     unshared = ((fold, None) for fold in visited)
     for fold, moments in unshared if partition.data.has_gaps else partition.each_without(also):
         kept = [rows for i, rows in enumerate(partition.folds) if i not in (fold, also)]
-        yield fold, TrainingRows(partition.data, kept, settings, moments)
+        by_class = partition.by_class_without(fold, also)
+        yield fold, TrainingRows(partition.data, kept, settings, moments, by_class)
 
 
 def _sample(partition: Partition, settings: DiscriminantSettings) -> Partition:
@@ -153,10 +164,12 @@ def _inner_searches(
 ) -> Iterator[Search | None]:
     """Each outer fold's; None where there is a single row or group, and nothing to hold out."""
     data, count = partition.data, len(partition.folds)
-    if settings.tuning == "holdout" or count < FOLDS_TO_REUSE:
+    too_many = settings.preset == "recommended" and count > MOST_FOLDS_TO_REUSE
+    if settings.tuning == "holdout" or count < FOLDS_TO_REUSE or too_many:
+        inner_count = folds.DEFAULT_FOLDS if too_many else count
         for fold in range(count):
             units = _units(data, rows := np.sort(partition.rows_without(fold)))
-            inner = Partition(data, _deal(data, rows, min(count, units), settings.seed))
+            inner = Partition(data, _deal(data, rows, min(inner_count, units), settings.seed))
             yield _search(inner, settings) if units > 1 else None
         return
     # Training without folds i and j serves both i's search and j's.

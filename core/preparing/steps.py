@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from core.arrays import Floats, Ints
+from core.arrays import Floats, Ints, blocks
 
 SKEWED = 0.75
 OFFSETS = np.array([0.03, 0.1, 0.3, 1, 3])
@@ -33,12 +33,14 @@ class LogScale:
         skew = _skewness(sample)
         columns = np.flatnonzero(np.abs(skew) > SKEWED)
         signs = np.sign(skew[columns])
-        ends = (x[:, columns][rows] * signs).min(axis=0)
+        ends: Floats = np.full(len(columns), np.inf)
+        for block in blocks(len(rows), x.shape[1]) if len(columns) else ():
+            signed = x.take(rows[block], axis=0).T[columns] * signs[:, None]
+            ends = np.minimum(ends, signed.min(axis=1))
         beyond = sample[:, columns] * signs - ends
         has_tail = (beyond == 0).mean(axis=0) < 0.5
-        columns, signs, ends, beyond = (
-            part[..., has_tail] for part in (columns, signs, ends, beyond)
-        )
+        columns, signs, ends = columns[has_tail], signs[has_tail], ends[has_tail]
+        beyond = beyond[:, has_tail]
 
         floors = OFFSETS[:, None] * beyond.std(axis=0)
         floors = np.vstack([np.where((signs > 0) & (ends > 0), ends, floors[0]), floors])
@@ -49,9 +51,16 @@ class LogScale:
     def apply(self, x: Floats) -> Floats:
         if not len(self.columns):
             return x
-        distances = (x[:, self.columns] - self.origins) * self.signs
-        logged = x.copy()
-        logged[:, self.columns] = self.signs * np.log(np.maximum(distances, self.floors))
+        origins, signs, floors = (v[:, None] for v in (self.origins, self.signs, self.floors))
+        logged = np.empty(x.shape)
+        for block in blocks(*x.shape):
+            logged[block] = x[block]
+            values = logged[block].T[self.columns]
+            values -= origins
+            values *= signs
+            np.log(np.maximum(values, floors, out=values), out=values)
+            values *= signs
+            logged[block].T[self.columns] = values
         return logged
 
     def among(self, columns: Ints) -> Self:
@@ -85,11 +94,17 @@ class Steps:
         )
 
 
-def medians(x: Floats) -> Floats:
-    """Of each column's numbers; 0 if it has none, which leaves it constant."""
-    ordered, counts = np.sort(x, axis=0), np.count_nonzero(~np.isnan(x), axis=0)
-    middle = np.take_along_axis(ordered, np.array([(counts - 1) // 2, counts // 2]), axis=0)
-    return np.nan_to_num(middle.mean(axis=0))
+def medians(x: Floats, rows: Ints | None = None) -> Floats:
+    """Of each column's numbers, in `rows` if given; 0 if it has none, which leaves it constant."""
+    rows = np.arange(len(x)) if rows is None else rows
+    ordered = np.empty((x.shape[1], len(rows)))
+    for block in blocks(len(rows), x.shape[1]):
+        ordered[:, block] = x.take(rows[block], axis=0).T
+    ordered.sort()
+    counts = len(rows) - np.isnan(ordered).sum(axis=1)
+    middle = np.take_along_axis(ordered.T, np.array([(counts - 1) // 2, counts // 2]), axis=0)
+    fill: Floats = np.nan_to_num(middle.mean(axis=0))
+    return fill
 
 
 def filled(x: Floats, fill: Floats) -> Floats:

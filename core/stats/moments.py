@@ -8,9 +8,12 @@ from operator import add
 import numpy as np
 
 from core.arrays import Floats, Ints, blocks
+from core.stats.folds import members
 
 FEW_FOLDS = 12
 """Up to this many folds, each fold's scatter matrix is kept. Beyond, they would fill memory."""
+TALL = 100
+"""With this many rows per class and column, a scatter for each class is small beside the rows."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +72,10 @@ class Moments:
         return Moments(counts, self.means + gaps * share[:, None], scatter, None)
 
 
+ClassMoments = Callable[[int], Moments]
+"""The moments of one class, which must have rows, worked out when first asked for."""
+
+
 def summarise(data: Labelled, rows: Ints) -> Moments:
     width = data.x.shape[1]
     if len(rows) < width:
@@ -76,6 +83,11 @@ def summarise(data: Labelled, rows: Ints) -> Moments:
     parts = blocks(len(rows), width, at_least=4 * width + 16 * data.class_count)
     total = reduce(add, (_summarise_block(data, rows[part]) for part in parts))
     return Moments(total.counts, total.means, total.full_scatter(), None)
+
+
+def _summarise_class(x: Floats, rows: Ints) -> Moments:
+    parts = blocks(len(rows), x.shape[1], at_least=4 * x.shape[1])
+    return reduce(add, (Moments.of(x.take(rows[part], axis=0)) for part in parts))
 
 
 def _summarise_block(data: Labelled, rows: Ints) -> Moments:
@@ -145,6 +157,26 @@ class Partition(FoldMoments):
         super().__init__(partial(summarise, data), folds)
         self.data = data
         self._wide = sum(map(len, folds)) < data.x.shape[1]
+        self._by_class: dict[int, dict[int, Moments]] = {}
+
+    def by_class_without(self, *left_out: int | None) -> ClassMoments | None:
+        """Merged from the other folds'. None where it is better to go back to the rows."""
+        rows, width = self.data.x.shape
+        if len(self.folds) > FEW_FOLDS or rows < TALL * width * self.data.class_count:
+            return None
+        return partial(self._of_class, [i for i in range(len(self.folds)) if i not in left_out])
+
+    def _of_class(self, folds: list[int], k: int) -> Moments:
+        return reduce(add, (own[k] for own in map(self._classes_in, folds) if k in own))
+
+    def _classes_in(self, fold: int) -> dict[int, Moments]:
+        if fold not in self._by_class:
+            rows, x = self.folds[fold], self.data.x
+            places = members(self.data.classes[rows], self.data.class_count)
+            self._by_class[fold] = {
+                k: _summarise_class(x, rows[own]) for k, own in enumerate(places) if len(own)
+            }
+        return self._by_class[fold]
 
     def rows_without(self, *left_out: int) -> Ints:
         return np.concatenate([rows for i, rows in enumerate(self.folds) if i not in left_out])
