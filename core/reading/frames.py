@@ -44,7 +44,7 @@ def _name(label: object) -> str:
 def _cells(column: "pd.Series[Any]") -> Any:
     """Categories are text even if they are numbered, and so is a column of mixed types."""
     if isinstance(column.dtype, pd.SparseDtype):
-        column = column.sparse.to_dense()
+        column = column.astype(column.dtype.subtype)
     try:
         cells = pa.array(column, from_pandas=True)
         if pa.types.is_dictionary(cells.type):
