@@ -164,6 +164,8 @@ def test_ticking_leaves_lines_out_and_puts_them_back(visit, site):
     expect(skipped).to_have_value("3")
     click_cell(window, 33, 1)
     expect(skipped).to_have_value("")
+    expect(kept).to_have_value("3,7")
+    window.settle()
     expect(window.headline).to_have_text("6 rows, 3 columns")
     window.click("Guess everything again")
     expect(window.headline).to_have_text("5 rows, 3 columns")
