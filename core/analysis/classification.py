@@ -5,13 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from core.analysis import pitfalls
+from core.analysis import leaks, pitfalls, verdicts
 from core.analysis.class_data import ClassData, class_data
 from core.analysis.evaluation import Evaluation, EvaluationSet, test_set, training_set
 from core.analysis.memo import Memo, afresh
 from core.analysis.request import Analysis
 from core.discriminant import tuning
 from core.discriminant.classifier import Classifier
+from core.discriminant.labels import in_class_order, place_of
 from core.discriminant.novelty import Novelty
 from core.discriminant.path import TuningResults
 from core.discriminant.shortlist import Shortlist
@@ -68,6 +69,17 @@ class Classification:
         return self.data.classes
 
     @property
+    def positive(self) -> int | None:
+        """Of two classes, the place of the one that is looked for: by default, the rarer."""
+        if len(self.classes) != 2:
+            return None
+        if self.settings.positive is not None:
+            return place_of(self.settings.positive, self.classes, "positive")
+        first, second = self.training.moments.counts
+        says_yes = self.classes[1].casefold() in ("1", "yes", "y", "true", "positive", "pos")
+        return int(says_yes or self.settings.threshold is not None or second <= first)
+
+    @property
     def rows_used(self) -> int:
         return len(self.data.design.rows)
 
@@ -86,7 +98,8 @@ def run_classification(analysis: Analysis, memo: Memo = afresh) -> Classificatio
     baseline = float(np.mean(scored.actual == fit.training.moments.counts.argmax()))
 
     findings = memo(_pitfalls, data, scored)
-    findings += pitfalls.no_better_than_guessing(evaluation, baseline)
+    findings += verdicts.rare_class_missed(evaluation, settings)
+    findings += verdicts.no_better_than_guessing(evaluation, baseline, settings)
     findings += pitfalls.tiny_classes(data, fit.classifier, len(partition.folds))
     findings += data.design.findings + scored.findings
     predictions = None
@@ -97,7 +110,9 @@ def run_classification(analysis: Analysis, memo: Memo = afresh) -> Classificatio
     repeats = analysis.classification.repeats
     return Classification(
         analysis.classification.changed(
-            **data.columns.values() | settings.values() | {"folds": len(partition.folds)}
+            **data.columns.values()
+            | analysis.classification.discriminant.values()
+            | {"folds": len(partition.folds)}
         ),
         analysis.reading,
         data,
@@ -123,6 +138,7 @@ def _prepared_inputs(
     analysis: Analysis, memo: Memo
 ) -> tuple[ClassData, Partition, DiscriminantSettings]:
     data, settings = class_data(analysis, memo), analysis.classification.discriminant
+    settings = in_class_order(settings, data.classes, analysis.classification.positive)
     return data, memo(tuning.split, data.labelled, settings.folds, settings.seed), settings
 
 
@@ -162,5 +178,4 @@ def _repeats(
 
 
 def _pitfalls(data: ClassData, scored: EvaluationSet) -> tuple[Finding, ...]:
-    findings = pitfalls.giveaways(data) + pitfalls.repeated_rows(data, scored)
-    return findings + (() if scored.in_test_file else pitfalls.ungrouped_replicates(data))
+    return leaks.giveaways(data) + pitfalls.repeated_rows(data, scored)

@@ -1,18 +1,22 @@
 """Predictions for rows that played no part in fitting or in choosing γ, beside the truth."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
+import numpy as np
+
 from core.analysis.class_data import ClassData
-from core.arrays import Ints
+from core.arrays import Bools, Floats, Ints
 from core.discriminant.classifier import Predictions
-from core.findings import Finding, InputError, named
+from core.findings import Finding, Fix, InputError, counted, named, quoted
 from core.preparing.design import Design, design_for
 from core.preparing.label_findings import similar_labels
+from core.preparing.replicates import group_codes
 from core.preparing.rows import require_rows
 from core.reading.labels import likeness
 from core.reading.table import Table
+from core.settings.classification import NO_GROUPS
 from core.settings.reading import CellSettings
 from core.stats import metrics
 
@@ -53,17 +57,33 @@ class Evaluation:
     def accuracy(self) -> float:
         return (self.rows - self.errors) / self.rows
 
-    @property
+    @cached_property
     def interval(self) -> tuple[float, float]:
-        """95%. Rows of one group are not independent evidence, so they count for less."""
-        return metrics.wilson_interval(self.accuracy, self._effective_rows)
+        return self.interval_among(slice(None))
+
+    def interval_among(self, rows: Bools | slice) -> tuple[float, float]:
+        """95%, for the share right. Rows of one group are not independent, and count less."""
+        right, groups = (self.scored.actual == self.predicted.classes)[rows], self.scored.groups
+        count = len(right) if groups is None else metrics.effective_rows(right, groups[rows])
+        return metrics.wilson_interval(float(right.mean()), count)
+
+    @property
+    def balanced_accuracy(self) -> float:
+        """The mean recall of the classes that have rows."""
+        return float(self._recalls[1].mean())
 
     @cached_property
-    def _effective_rows(self) -> float:
-        if self.scored.groups is None:
-            return self.rows
-        right = self.scored.actual == self.predicted.classes
-        return metrics.effective_rows(right, self.scored.groups)
+    def balanced_interval(self) -> tuple[float, float]:
+        """From the recalls' own intervals, by Zou and Donner's recovery of variances."""
+        present, recalls = self._recalls
+        ends = np.array([self.interval_among(self.scored.actual == k) for k in present])
+        below, above = np.linalg.norm(ends.T - recalls, axis=1) / len(recalls)
+        return float(recalls.mean() - below), float(recalls.mean() + above)
+
+    @property
+    def _recalls(self) -> tuple[Ints, Floats]:
+        present = np.flatnonzero(sizes := self.confusion.sum(axis=1))
+        return present, self.confusion.diagonal()[present] / sizes[present]
 
     @cached_property
     def per_class(self) -> dict[str, metrics.OneAgainstRest]:
@@ -88,6 +108,7 @@ def test_set(table: Table, data: ClassData, cells: CellSettings) -> EvaluationSe
     shifts = data.profile.check(table)
     rows = design_for(table, data.design.recipe, cells, label)
     require_rows(table, len(rows.rows), rows.findings)
+    rows, groups = _of_new_subjects(rows, data)
     labels = label.labels.among(rows.rows).spelled_as(data.classes, data.columns.merge_labels)
     unseen = [level for level in labels.levels if level not in data.classes]
     strangers = {*map(likeness, labels.levels)}.isdisjoint(map(likeness, data.classes))
@@ -108,5 +129,33 @@ def test_set(table: Table, data: ClassData, cells: CellSettings) -> EvaluationSe
         findings += tuple(f for f in similar_labels([*data.classes, *unseen]) if f not in already)
     classes = (*data.classes, *unseen)
     return EvaluationSet(
-        rows, classes, labels.codes_in(classes), in_test_file=True, findings=findings
+        rows, classes, labels.codes_in(classes), groups, in_test_file=True, findings=findings
     )
+
+
+def _of_new_subjects(test: Design, data: ClassData) -> tuple[Design, Ints | None]:
+    """Without the rows whose group is also in training, and with each row's group."""
+    if (known := data.groups) is None or not test.table.has(known.name):
+        return test, None
+    column = test.table.column(known.name)
+    seen = column.labels.codes_in(known.labels.among(data.design.rows).levels)[test.rows] >= 0
+    shared = (
+        f"In {test.table.title}, {counted(int(seen.sum()), 'row')} of {len(seen):,} have a "
+        f"{quoted(known.name)} that is also among the training rows"
+    )
+    if data.columns.score_known_groups:
+        message = f"{shared}, so the score is better than new subjects would get."
+        fix = Fix("Score only new subjects", {"score_known_groups": False})
+        finding = Finding("shared_groups", message, "Leave them out.", fix, serious=True)
+        return replace(test, findings=test.findings + (finding,) * bool(seen.any())), None
+    remedy = "If the same codes mean other subjects there, or the rows are independent, say so."
+    fixes = (
+        Fix("Score them all the same", {"score_known_groups": True}),
+        Fix("The rows are independent", {"groups": NO_GROUPS}),
+    )
+    if seen.all():
+        raise InputError(f"{shared}, so no subject is unseen.", remedy, *fixes)
+    if seen.any():
+        finding = Finding("shared_groups", f"{shared}, and are not scored.", remedy, fixes[0], True)
+        test = replace(test, rows=test.rows[~seen], findings=(*test.findings, finding))
+    return test, group_codes(column, test.rows)

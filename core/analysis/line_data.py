@@ -9,7 +9,7 @@ from core.analysis.memo import Memo, afresh
 from core.analysis.request import Analysis
 from core.arrays import Floats
 from core.findings import InputError, named, quoted
-from core.preparing.chosen import TRANSPOSE, column_named, columns_named
+from core.preparing.chosen import TRANSPOSE, column_named, columns_named, guessed
 from core.preparing.design import (
     Design,
     numbers_read_as_text,
@@ -74,8 +74,13 @@ def _prepare(table: Table, chosen: LineColumns, cells: CellSettings) -> LineData
             f"No line can be fitted: the predictor {named(names)} is constant.",
             "Choose a column whose values vary.",
         )
-    texts = numbers_read_as_text([c for c in passed_over if c.name not in unsuitable])
-    design = replace(design, findings=design.findings + texts)
+    notes = numbers_read_as_text([c for c in passed_over if c.name not in unsuitable])
+    spare = [column for column in usable_numbers(table) if column not in (*x, y)]
+    if chosen.x is None and x[0].name.lower() != "x":
+        notes += guessed("x", x[0], spare, serious=False)
+    if chosen.y is None and y.name.lower() != "y":
+        notes += guessed("y", y, spare, serious=False)
+    design = replace(design, findings=design.findings + notes)
     return LineData(LineColumns(x=tuple(names), y=y.name), design, y.numbers[design.rows])
 
 

@@ -10,6 +10,7 @@ from core.analysis.line_data import choose_columns, line_data
 from core.analysis.memo import Memo
 from core.analysis.request import Analysis, Task
 from core.findings import InputError
+from core.settings.classification import NO_GROUPS
 from core.stats.folds import fold_count
 
 
@@ -28,7 +29,12 @@ def resolved(analysis: Analysis, task: Task, memo: Memo) -> Analysis:
     with suppress(InputError):
         roles = choose_roles(table, analysis.classification)
         features = [column.name for column in roles.features]
-        analysis = analysis.changed("classification", label=roles.label.name, features=features)
+        analysis = analysis.changed(
+            "classification",
+            label=roles.label.name,
+            features=features,
+            groups=roles.groups.name if roles.groups else NO_GROUPS,
+        )
     return analysis
 
 

@@ -12,6 +12,7 @@ from core.discriminant.class_scatter import ClassScatter
 from core.discriminant.classifier import Classifier
 from core.discriminant.equations import Equations, equations
 from core.discriminant.inputs import AnyArray, encode, features_of, training_arrays
+from core.discriminant.labels import in_class_order
 from core.discriminant.path import PathPoint
 from core.discriminant.routing import Routed
 from core.findings import InputError, named
@@ -75,6 +76,7 @@ class RegularizedLDA(Routed):
         group_codes = None if groups is None else encode(groups, "groups")[1]
         if group_codes is not None and len(group_codes) != len(x):
             raise InputError(f"X has {len(x):,} rows and groups has {len(group_codes):,}.")
+        settings = in_class_order(settings, list(map(str, classes.tolist())))
         data = Labelled(x, codes, len(classes), group_codes)
         fit = tuning.fit(tuning.split(data, settings.folds, settings.seed), settings)
 

@@ -1,8 +1,11 @@
-"""What makes a column of labels fit to be classes."""
+"""What makes a column of labels fit to be classes, and settings that name a class."""
+
+from collections.abc import Sequence
 
 from core import limits
 from core.arrays import Floats, Ints
-from core.findings import InputError, quoted
+from core.findings import Fix, InputError, named, quoted
+from core.settings.classification import DiscriminantSettings
 
 
 def is_measurement(values: Floats, counts: Ints) -> bool:
@@ -33,3 +36,33 @@ def check_classes(name: str, labels: list[object], counts: Ints, values: Floats 
             "Choose a column whose values repeat, or add rows.",
         )
     limits.CLASSES.check(classes, f"{name}, with {classes:,} classes,", "Merge rare classes.")
+
+
+def in_class_order(
+    settings: DiscriminantSettings, classes: Sequence[str], positive: str | None = None
+) -> DiscriminantSettings:
+    """With the priors by place, and the threshold as that of the second class."""
+    priors, threshold = settings.priors, settings.threshold
+    if isinstance(priors, tuple) and isinstance(priors[0], tuple):
+        by_place = {place_of(name, classes, "priors"): share for name, share in priors}
+        if lacking := [name for place, name in enumerate(classes) if place not in by_place]:
+            fix = Fix("Use equal priors", {"priors": "equal"})
+            raise InputError(
+                f"There is no prior for {named(lacking)}.", "Give one for each class.", fix
+            )
+        priors = tuple(by_place[place] for place in range(len(classes)))
+    if positive is not None and place_of(positive, classes, "positive") == 0 and threshold:
+        threshold = 1 - threshold
+    return settings.changed(priors=priors, threshold=threshold)
+
+
+def place_of(name: str, classes: Sequence[str], setting: str) -> int:
+    """Case is ignored unless that is ambiguous."""
+    alike = [place for place, other in enumerate(classes) if other.casefold() == name.casefold()]
+    if name in classes or len(alike) == 1:
+        return classes.index(name) if name in classes else alike[0]
+    raise InputError(
+        f"There is no class {quoted(name)}.",
+        f"The classes: {named(classes)}.",
+        Fix("Forget that setting", {setting: None}),
+    )

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from core.findings import Fix, InputError, quoted
+from core.findings import Finding, Fix, InputError, named, quoted
 from core.reading.table import Column, Table
 from core.settings.reading import PlanSettings
 
@@ -52,3 +52,16 @@ def _heads_a_row(table: Table, name: str) -> bool:
     cells = [level.casefold() for level in first.labels.levels]
     wanted = name.strip().casefold()
     return wanted in cells and first.labels.counts[cells.index(wanted)] == 1
+
+
+def guessed(
+    role: str, column: Column, others: Sequence[Column], serious: bool
+) -> tuple[Finding, ...]:
+    message = (
+        f"That {quoted(column.name)} is {role} is a guess. It could also be "
+        f"{named(other.name for other in others)}."
+    )
+    finding = Finding(
+        "columns_guessed", message, "Choose the column that you mean.", serious=serious
+    )
+    return (finding,) if others else ()

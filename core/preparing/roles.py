@@ -24,6 +24,10 @@ _COUNTER_NAME = re.compile(
 )
 _MADE_UP_NAME = re.compile(r"c1|x|\.\.\.1", re.IGNORECASE)
 """What Foldline and R call a first column that has no name."""
+_SUBJECT_NAME = re.compile(
+    r"(?i)(subj(ect)?|patient|participant|donor|animal|mouse|rat|plant|tree|plot|specimen"
+    r"|individual|family|batch)[ _.]?(no|nr|num|number|code)?"
+)
 _MEASURED_NAME = re.compile(
     r"year|month|week|day|hour|time|t|age|dose|ph|wavelength|conc(entration)?|temp(erature)?"
     r"|.+[(\[].+[)\]]",
@@ -67,6 +71,28 @@ def why_unsuitable(table: Table, column: Column) -> Unsuitable | None:
     if levels > limits.LEVELS.value or levels > max(column.present / 2, min(column.present - 1, 5)):
         return Unsuitable.FREE_TEXT
     return None
+
+
+def is_identifier(column: Column) -> bool:
+    """Whether its values name things, and measure nothing."""
+    if column.kind != "number" or _IDENTIFIER_NAME.fullmatch(column.name):
+        return True
+    if _MEASURED_NAME.fullmatch(column.name) or (column.numbers % 1 > 0).any():
+        return False
+    if _COUNTER_NAME.fullmatch(column.name) or _SUBJECT_NAME.fullmatch(column.name):
+        return True
+    # Numbered off from the start, with about as many rows each.
+    (low, high), counts = column.extremes, column.labels.counts
+    even = np.mean(np.abs(counts - np.median(counts)) <= np.median(counts) / 4) >= 0.8
+    return bool(even and low % 100 <= 1 and len(counts) >= 0.9 * (high - low + 1))
+
+
+def rival_labels(table: Table, label: Column, taken: Container[Column]) -> list[Column]:
+    """The other columns that could be the label, unless its name settles the matter."""
+    if _NAMED_LIKE_A_LABEL.search(label.name):
+        return []
+    others = (column for column in table.columns if column is not label and column not in taken)
+    return [c for c in others if _has_few_values(c) and not why_unsuitable(table, c)]
 
 
 def default_label(table: Table, taken: Container[Column] = ()) -> Column | None:

@@ -99,6 +99,7 @@ def classification_json(result: "Classification") -> str:
         "errors": evaluation.errors,
         "accuracy": evaluation.accuracy,
         "accuracy_interval": evaluation.interval,
+        "balanced_accuracy": evaluation.balanced_accuracy,
         "plain_lda_accuracy": result.plain_accuracy,
         "baseline_accuracy": result.baseline,
         "confusion": evaluation.confusion,

@@ -131,6 +131,9 @@ class Table:
 
         return pd.DataFrame({column.name: column.values() for column in self.columns})
 
+    def has(self, name: str) -> bool:
+        return folded(name) in self._by_name
+
     def column(self, name: str) -> Column:
         """The column of this name, ignoring case and outer spaces unless that is ambiguous."""
         matches = self._by_name.get(folded(name), [])

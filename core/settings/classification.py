@@ -8,6 +8,8 @@ from core.findings import Fix, InputError
 from core.settings.base import Settings, setting, unset
 from core.settings.kinds import Choice, Flag, Name, Names, Number, Priors, Whole
 
+NO_GROUPS = "none"
+
 
 @dataclass(frozen=True, kw_only=True)
 class SharedSettings(Settings):
@@ -26,18 +28,19 @@ class SharedSettings(Settings):
     max_errors: int | None = setting(
         None, Whole(0), "Stop above", "End the search at the first γ with more errors than this."
     )
-    priors: str | tuple[float, ...] | None = setting(
+    priors: str | tuple[Any, ...] | None = setting(
         None,
         Priors(),
         "Priors",
-        "How common each class is expected to be: equal, or one share per class in sorted "
-        "order. Otherwise the shares in the data.",
+        "How common each class is expected to be: equal, or a share for each, by name or in "
+        "sorted order. Otherwise the shares in the data.",
     )
     threshold: float | None = setting(
         None,
         Number(0, 1, exclusive=True),
         "Threshold",
-        "With two classes, predict the second when its probability exceeds this; otherwise 0.5.",
+        "With two classes, predict the positive one (the second, unless you name it) when its "
+        "probability exceeds this; otherwise 0.5.",
     )
     folds: int | None = setting(
         None,
@@ -163,7 +166,13 @@ class ClassColumns(Settings):
         Name(),
         "Group column",
         "Rows with the same value here, such as replicates of one plant, stay in one fold, "
-        "so that none is predicted from its own twin.",
+        "so that none is predicted from its own twin. Found for you, unless it is none.",
+    )
+    score_known_groups: bool = setting(
+        False,
+        Flag(),
+        "Score known subjects too",
+        "Also score a test file's rows whose group is among the training rows.",
     )
     merge_labels: bool = setting(
         False,
@@ -185,6 +194,12 @@ class ClassificationSettings(SharedSettings, ClassColumns):
     select: str | None = unset(DiscriminantSettings, "select")
     alpha: float | str | None = unset(DiscriminantSettings, "alpha")
     transform: str | None = unset(DiscriminantSettings, "transform")
+    positive: str | None = setting(
+        None,
+        Name(),
+        "Positive class",
+        "Of two classes, the one that you look for. Sensitivity and the threshold refer to it.",
+    )
     repeats: int = setting(
         1,
         Whole(1, 100),

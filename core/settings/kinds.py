@@ -141,19 +141,27 @@ class Whole(Number):
 
 
 class Priors(Kind):
-    metavar = "equal|P1,P2"
+    metavar = "equal|CLASS=P,..."
     expects = "equal, or one positive number per class with a sum of 1"
+    _by_name = ByName(Number(), "CLASS=P")
 
-    def clean(self, value: Any) -> str | tuple[float, ...]:
+    def clean(self, value: Any) -> str | tuple[Any, ...]:
+        if isinstance(value, str) and value == "equal":
+            return value
         if isinstance(value, str):
-            if value == "equal":
-                return value
-            value = value.split(",")
-        priors = tuple(map(float, value))
+            value = self._by_name.clean(value) if "=" in value else value.split(",")
+        items = list(value.items() if hasattr(value, "items") else value)
+        named = all(isinstance(item, tuple | list) for item in items)
+        priors: tuple[Any, ...] = self._by_name.clean(items) if named else tuple(map(float, items))
+        shares = [share for _, share in priors] if named else priors
         # Thirds typed as 0.33 are near enough; the model scales them to sum to 1.
-        if not (min(priors) > 0 and math.isclose(sum(priors), 1, abs_tol=0.0101)):
+        if not (min(shares) > 0 and math.isclose(sum(shares), 1, abs_tol=0.0101)):
             raise ValueError
         return priors
 
     def spell(self, value: Any) -> str:
-        return value if isinstance(value, str) else ",".join(map(str, value))
+        if isinstance(value, str):
+            return value
+        return (
+            self._by_name.spell(value) if isinstance(value[0], tuple) else ",".join(map(str, value))
+        )

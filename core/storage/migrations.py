@@ -20,7 +20,14 @@ ACTED_ON_IN_1_0_0: dict[str, dict[str, object]] = {
         "column_units": [],
     },
     "regression": {},
-    "classification": {"preset": "linear", "transform": "none", "keep": None, "repeats": 1},
+    "classification": {
+        "preset": "linear",
+        "transform": "none",
+        "keep": None,
+        "repeats": 1,
+        "positive": None,
+        "score_known_groups": True,
+    },
 }
 """Each setting added since, with the value that does what 1.0.0 did. It need not be the default."""
 
@@ -35,6 +42,8 @@ def manifest_from_version_1(fields: dict[str, Any]) -> dict[str, Any]:
     sections = {name: added | fields[name] for name, added in ACTED_ON_IN_1_0_0.items()}
     if sections["reading"]["missing_values"] == MISSING_IN_1_0_0:
         sections["reading"]["missing_values"] = None
+    if sections["classification"]["groups"] is None:
+        sections["classification"]["groups"] = "none"
     return fields | sections | {"foldline": "1.0.0", "tab": None, "plans": {}, "headline": {}}
 
 
