@@ -1,5 +1,7 @@
 """Fisher's discriminant axes: the directions that best separate the class means (ESL 4.3.3)."""
 
+from typing import Self
+
 import numpy as np
 
 from core.arrays import Floats, Ints
@@ -17,8 +19,10 @@ class Projection:
         weighted = (means - priors @ means) * np.sqrt(priors)[:, None]
         _, spreads, axes = np.linalg.svd(weighted, full_matrices=False)
         self._rank = int(np.count_nonzero(spreads > 1e-9 * spreads.max(initial=0)))
-        axes = axes[: min(max(self._rank, 1), 2)]
+        axes = axes[: max(self._rank, 1)]
         axes = axes * np.where((means[-1] - means[0]) @ axes.T < 0, -1, 1)[:, None]
+        self._all_means, self._all_weights = means @ axes.T, (axes * whitening).T
+        axes = axes[:2]
 
         self.shares: Floats = spreads[: len(axes)] ** 2 / (spreads @ spreads or 1)
         """Each axis's share of the separation between the classes."""
@@ -35,6 +39,20 @@ class Projection:
 
     def of(self, x: Floats) -> Floats:
         return (x - self._model.spectrum.centre) @ self.weights
+
+    def aligned(self, x: Floats, onto: Self) -> Floats:
+        """Rows as this model sees them, on the axes of another model of the same classes.
+
+        The whole discriminant space is shifted and turned, never stretched, until its class means
+        lie nearest to the other's (orthogonal Procrustes).
+        """
+        spectrum, priors = self._model.spectrum, self._model.priors
+        centre, other_centre = priors @ self._all_means, priors @ onto._all_means
+        cross = (self._all_means - centre).T * priors @ (onto._all_means - other_centre)
+        left, _, right = np.linalg.svd(cross, full_matrices=False)
+        places = (x - spectrum.centre) @ (spectrum.basis @ self._all_weights)
+        turned: Floats = (places - centre) @ left @ right + other_centre
+        return turned[:, : len(onto.shares)]
 
     def classes_at(self, places: Floats) -> Ints:
         """The class predicted at places on the axes, for rows that are average in all else."""

@@ -60,9 +60,11 @@ class Fit:
     def path(self) -> TuningResults | None:
         return self.search.results[self.choice.variant] if self.search else None
 
+    def prepared(self, x: Floats) -> Floats:
+        return (self.steps if np.isnan(x).any() else self.training.steps).apply(x)
+
     def predict(self, x: Floats) -> Predictions:
-        steps = self.steps if np.isnan(x).any() else self.training.steps
-        return self.classifier.predict(steps.apply(x))
+        return self.classifier.predict(self.prepared(x))
 
 
 def split(data: Labelled, asked: int | None, seed: int) -> Partition:

@@ -66,6 +66,7 @@ _DAY = (
 _TIME = "[0-9]{1,2}:[0-9]{2}(?::[0-9]{2}(?:[.,][0-9]+)?)? ?(?:[ap]m|z|utc|[-+][0-9:]{2,5})?"
 DATE = f"(?i)^(?:(?:{_DAY})(?:[t ]{_TIME})?|{_TIME})$"
 
+_NEGATIVE = re.compile(NEGATIVE[0])
 _LAST_UNIT = re.compile(f"(?<=[0-9])[{_SPACES}]?(?:{_SUFFIX})$")
 _ANY_NUMBER = re.compile(
     "-?[0-9]++[.]?[0-9]*+|"  # the usual form, which is quicker to try alone
@@ -76,7 +77,9 @@ _ANY_NUMBER = re.compile(
 
 def is_number(cell: str) -> bool:
     """Whether a trimmed cell is a number under either decimal mark."""
-    return bool(_ANY_NUMBER.fullmatch(cell) or _ANY_NUMBER.fullmatch(re.sub(*NEGATIVE, cell)))
+    if _ANY_NUMBER.fullmatch(cell):
+        return True
+    return bool(_NEGATIVE.match(cell) and _ANY_NUMBER.fullmatch(re.sub(*NEGATIVE, cell)))
 
 
 def is_amount(cell: str) -> bool:

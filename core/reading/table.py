@@ -1,6 +1,5 @@
 """A table as it was read: typed columns, the line of each row, and the plan that it followed."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -162,4 +161,4 @@ class Table:
 
 
 def folded(name: str) -> str:
-    return re.sub(r"\s+", " ", name).strip().casefold()
+    return " ".join(name.split()).casefold()

@@ -7,52 +7,89 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from core.analysis.classification import Classification
-from core.arrays import Floats
+from core.arrays import Floats, Ints
+from core.discriminant.held_out_places import held_out_places
 from core.discriminant.projection import Projection
 from core.present.charts import style
-from core.present.charts.style import chart, dots, literal
+from core.present.charts.style import chart, dots
+from core.stats.folds import members
 
 MOST_FEATURES = 20
 MOST_POINTS = 3000
 
 
+def caption(result: Classification) -> str:
+    scored, complete = result.evaluation.scored, Projection(result.classifier).complete
+    if scored.in_test_file:
+        rows = "The test file's rows, seen from where the training classes lie furthest apart."
+    else:
+        rows = (
+            "Held-out rows: each is placed by a fit that left out its fold, turned to match the "
+            "final model's axes."
+        )
+    if (drawn := sum(map(len, _drawn(result)))) < len(scored.actual):
+        rows += f" {drawn:,} of the {len(scored.actual):,} are drawn."
+    shading = "The shading is the final model's prediction"
+    if not complete:
+        return (
+            f"{rows} {shading} for a row that is average in every other direction, so a real row "
+            "can get another class."
+        )
+    if scored.in_test_file:
+        return f"{rows} The shading is exactly where each class is predicted."
+    return f"{rows} {shading}, which can differ from a fold's."
+
+
+def places(result: Classification, projection: Projection) -> pd.DataFrame:
+    """Every held-out row, where the map puts it."""
+    scored = result.evaluation.scored
+    frame = pd.DataFrame(
+        {"Line": scored.design.lines, "Class": np.take(scored.classes, scored.actual)}
+    )
+    axes = _placed(result, projection, np.arange(len(frame))).T
+    return frame.assign(**{f"Axis {i + 1}": axis for i, axis in enumerate(axes)})
+
+
 def class_map(result: Classification, projection: Projection) -> go.Figure:
-    """The rows on the discriminant axes, over the regions in which each class is predicted.
+    """Held-out rows on the discriminant axes, over the regions in which each class is predicted.
 
     With one axis, each class gets a lane of its own.
     """
-    data, count = result.data, len(result.classes)
+    scored, drawn = result.evaluation.scored, _drawn(result)
+    count, sizes = len(drawn), list(map(len, drawn))
     flat, random = len(projection.shares) == 1, np.random.default_rng(0)
-    traces, every_place = [], []
-    for k, (name, rows) in enumerate(zip(result.classes, result.training.class_rows, strict=True)):
-        if len(rows) > MOST_POINTS // count:
-            rows = random.choice(rows, MOST_POINTS // count, replace=False)
-        places = projection.of(result.training.data.x[rows])
-        if flat:
-            places = np.column_stack([places, k + random.uniform(-0.3, 0.3, len(rows))])
-        look, hover = (
+    points = _placed(result, projection, np.concatenate(drawn))
+    if flat:
+        lane = np.repeat(np.arange(count), sizes)
+        points = np.column_stack([points, lane + random.uniform(-0.3, 0.3, len(lane))])
+    by_class = np.split(points, np.cumsum(sizes)[:-1])
+    shown = np.flatnonzero(sizes).tolist()
+    legend, names = style.distinct(scored.classes, 20), style.distinct(scored.classes, 14)
+    traces = [
+        dots(
+            by_class[k][:, 0],
+            by_class[k][:, 1],
+            legend[k],
             style.marker(k, size=6, opacity=0.8),
-            style.line_numbers(data.design.lines[rows]),
+            type="scatter",
+            **style.line_numbers(scored.design.lines[drawn[k]]),
         )
-        traces.append(
-            dots(places[:, 0], places[:, 1], literal(name, 20), look, type="scatter", **hover)
-        )
-        every_place.append(places)
+        for k in shown
+    ]
 
-    low, high = (end(np.vstack(every_place), axis=0) for end in (np.min, np.max))
+    low, high = points.min(axis=0), points.max(axis=0)
     margin = 0.06 * np.maximum(high - low, 1)
     x, y = np.linspace(low - margin, high + margin, 140).T
-    names = [literal(name, 14) for name in result.classes]
-    means = np.column_stack([projection.means, np.arange(count)]) if flat else projection.means
-    ring = {"color": [style.colour(k) for k in range(count)], "size": 15, "symbol": "circle-cross"}
+    means = np.array([by_class[k].mean(axis=0) for k in shown])
+    ring = {"color": [style.colour(k) for k in shown], "size": 15, "symbol": "circle-cross"}
     centres = dots(
         means[:, 0],
-        means[:, 1],
-        "Class mean",
+        np.array(shown) if flat else means[:, 1],
+        "Mean of those drawn",
         ring | {"line": {"color": "#1b2630", "width": 1.5}},
         mode="markers+text" if not flat and sum(map(len, names)) <= 100 else "markers",
         hoverinfo="text",
-        text=[f"<b>{name}</b>" for name in names],
+        text=[f"<b>{names[k]}</b>" for k in shown],
         textposition="top center",
     )
     titles = [
@@ -69,6 +106,23 @@ def class_map(result: Classification, projection: Projection) -> go.Figure:
         yaxis={"range": [y[0], y[-1]], "showgrid": False, **lanes},
         legend=style.class_legend(count),
     )
+
+
+def _drawn(result: Classification) -> list[Ints]:
+    """Each class's held-out rows, or a fixed sample of them."""
+    scored, random = result.evaluation.scored, np.random.default_rng(0)
+    most = max(MOST_POINTS // len(scored.classes), 1)
+    return [
+        rows if len(rows) <= most else random.choice(rows, most, replace=False)
+        for rows in members(scored.actual, len(scored.classes))
+    ]
+
+
+def _placed(result: Classification, projection: Projection, rows: Ints) -> Floats:
+    scored = result.evaluation.scored
+    if scored.in_test_file:
+        return projection.of(result.fit.prepared(scored.design.x[rows]))
+    return held_out_places(result.fit, projection, rows)
 
 
 def _regions(projection: Projection, x: Floats, y: Floats, count: int) -> dict[str, Any]:
@@ -102,7 +156,7 @@ def feature_weights(features: pd.DataFrame) -> go.Figure:
         "marker": {"color": style.BLUE},
         "hovertemplate": "%{x:.3g}<extra></extra>",
     }
-    names = {"tickvals": bars["y"], "ticktext": [literal(name, 26) for name in top["Feature"]]}
+    names = {"tickvals": bars["y"], "ticktext": style.distinct(top["Feature"], 26)}
     return chart(
         [bars],
         "Weight per standard deviation",

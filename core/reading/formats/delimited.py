@@ -55,7 +55,7 @@ class Delimited:
             filled = sum(in_threads(lambda piece: len(piece.filled_lines()), pieces))
             limits.check_table(self.source.title, filled, width)
         self._open_quotes.clear()
-        parts, ragged, done = [self._padded([], width)], dict[int, Record](), 0
+        parts, ragged, done = list[tuple[pa.Table, Ints]](), dict[int, Record](), 0
         parsed = in_threads(lambda piece: self._parse(piece, width), pieces)
         for piece, part in zip(pieces, parsed, strict=True):
             if part is None or done > piece.start:  # a quoted cell may run on from the last piece
@@ -68,8 +68,8 @@ class Delimited:
                 ragged |= {row.line: row for row in misfits}
                 part = self._padded(rows, width)
             parts.append(part)
-        tables, lines = zip(*parts, strict=True)
-        columns = pa.concat_tables(tables[1:] or tables).columns
+        tables, lines = zip(*(parts or [self._padded([], width)]), strict=True)
+        columns = pa.concat_tables(tables).columns
         return Grid(columns, np.concatenate(lines), ragged=ragged, findings=self._stray_quotes())
 
     def _stray_quotes(self) -> tuple[Finding, ...]:

@@ -2,14 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
-from itertools import groupby, pairwise
+from collections.abc import Collection, Iterable, Iterator
+from itertools import compress, groupby, pairwise
 
 from core.reading.grid import Record
 from core.reading.number_formats import CENSORED, is_amount, is_number
 from core.reading.sniff.dialect import usual_width
 
 SAMPLE_CELLS = 5000
+
+_CENSORED = re.compile(CENSORED)
 
 
 def has_numbers(row: Record) -> bool:
@@ -62,10 +64,11 @@ class Body:
         self.filled = sum(map(any, self.columns))
         depth = min(SAMPLE_CELLS // self.width + 2, 50)
         tallies = (
-            self._tally(c for c in column[:depth] if not re.match(CENSORED, c))
+            self._tally(c for c in column[:depth] if not _CENSORED.match(c))
             for column in self.columns
         )
         self.numeric = [numbers >= max(words, 1) for numbers, words in tallies]
+        self._tallies: dict[tuple[str, ...], tuple[int, int]] = {}
         self._texts = {
             i: Counter(row.cells[i] for row in rows if i < len(row.cells) and row.cells[i])
             for i in range(self.width)
@@ -73,11 +76,13 @@ class Body:
         }
 
     def in_number_columns(self, row: Record) -> list[str]:
-        return [cell for cell, numeric in zip(row.cells, self.numeric, strict=False) if numeric]
+        return list(compress(row.cells, self.numeric))
 
     def numbers_and_words(self, row: Record) -> tuple[int, int]:
         """How many of each the row has where numbers belong."""
-        return self._tally(iter(self.in_number_columns(row)))
+        if (cells := tuple(self.in_number_columns(row))) not in self._tallies:
+            self._tallies[cells] = self._tally(cells)
+        return self._tallies[cells]
 
     def recurs(self, row: Record) -> bool:
         """Whether the row's text cells come again and again, as labels do and names do not."""
@@ -91,6 +96,6 @@ class Body:
         numbers, words = self.numbers_and_words(row)
         return self.is_full(row) and numbers > words and self.filled <= len(row.cells)
 
-    def _tally(self, cells: Iterator[str]) -> tuple[int, int]:
+    def _tally(self, cells: Iterable[str]) -> tuple[int, int]:
         kinds = [is_number(c) for c in cells if c.casefold() not in self.missing or is_number(c)]
         return sum(kinds), len(kinds) - sum(kinds)

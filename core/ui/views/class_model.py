@@ -4,7 +4,7 @@ import streamlit as st
 
 from core.analysis.classification import Classification
 from core.discriminant.projection import Projection
-from core.present import choice_words, class_tables, words
+from core.present import choice_words, class_tables
 from core.present.charts import class_map, shortlist
 from core.ui import widgets
 
@@ -16,12 +16,12 @@ def projection(result: Classification) -> None:
     if not axes.shares.any():
         st.info("The classes have the same means, so there is no direction to look along.")
         return
-    st.caption(words.map_caption(axes.complete))
+    st.caption(class_map.caption(result))
     with widgets.room_for(len(result.classes)):
         widgets.chart(
             class_map.class_map(result, axes), "map", "The classes on the discriminant axes"
         )
-    widgets.table_download(lambda: class_tables.places(result, axes), "Places on the axes")
+    widgets.table_download(lambda: class_map.places(result, axes), "Places on the axes")
 
 
 def features(result: Classification) -> None:
