@@ -26,7 +26,6 @@ class Projection:
 
         self.shares: Floats = spreads[: len(axes)] ** 2 / (spreads @ spreads or 1)
         """Each axis's share of the separation between the classes."""
-        self.means: Floats = means @ axes.T  # (K, axes)
         self.weights: Floats = spectrum.basis @ (axes * whitening).T  # (p, axes)
         self._lift = np.divide(axes, whitening, out=np.zeros_like(axes), where=whitening > 0)
 

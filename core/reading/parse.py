@@ -98,8 +98,12 @@ def _marks_shown(cells: Any, count: int, mark: str) -> list[str | None]:
     """For each of `count` columns: `mark` if a cell proves it, None if none has it, else ""."""
     rows, sign = len(cells) // count, formats.MARKS[mark]
     sample = np.linspace(0, rows - 1, min(rows, SAMPLE_ROWS)).astype(np.intp)
-    taken = cells.take((np.arange(count)[:, None] * rows + sample).ravel()).fill_null("")
-    proven = np.asarray(_matching(taken, formats.not_thousands(mark)).reshape(count, -1).any(1))
+    proven = np.zeros(count, dtype=bool)
+    for some in np.split(sample, [2]):  # the first cells settle most columns
+        unsure = np.flatnonzero(~proven)
+        taken = cells.take((unsure[:, None] * rows + some).ravel()).fill_null("")
+        proofs = _matching(taken, formats.not_thousands(mark))
+        proven[unsure] = proofs.reshape(len(unsure), len(some)).any(axis=1)
     _, offsets, content = cells.buffers()
     ends = np.frombuffer(offsets, np.int32)[cells.offset :: rows][: count + 1].tolist()
     text = b"" if proven.all() else bytes(content or b"")

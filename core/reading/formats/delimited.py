@@ -98,7 +98,7 @@ class Delimited:
                 cells, stop = self._quoted_cells(start, number)
                 if (count := len(lines := self.text[start:stop].splitlines())) > 1:
                     self.multiline_records[number] = lines
-            yield Record(number, [cell.strip() for cell in cells]), stop
+            yield Record(number, list(map(str.strip, cells))), stop
             start, number = stop, number + count
 
     def _quoted_cells(self, start: int, line: int) -> tuple[list[str], int]:
