@@ -33,6 +33,17 @@ def blob_frame(rows=60, features=3, classes=3, **options):
     return frame.assign(kind=[chr(ord("A") + k) for k in y])
 
 
+def study(subjects=40, replicates=3, classes=2, rare=None, in_order=False, seed=0):
+    """Replicates that are nearly alike, with labels that have nothing to do with them."""
+    random = np.random.default_rng(seed)
+    labels = np.arange(subjects) % classes if rare is None else np.arange(subjects) < rare
+    labels = np.sort(labels) if in_order else random.permutation(labels)
+    who = np.repeat(np.arange(subjects), replicates)
+    x = random.normal(size=(subjects, 30))[who] + random.normal(size=(len(who), 30)) / 10
+    frame = pd.DataFrame(x.round(4)).add_prefix("m")
+    return frame.assign(who=who + 1, label=[f"k{k:d}" for k in labels[who]])
+
+
 def hostile_frame():
     """Names that are Markdown, HTML, Plotly templates and spreadsheet formulas."""
     frame = blob_frame().set_axis([*HOSTILE_COLUMNS, HOSTILE_LABEL], axis=1)

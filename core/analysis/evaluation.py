@@ -61,11 +61,11 @@ class Evaluation:
     def interval(self) -> tuple[float, float]:
         return self.interval_among(slice(None))
 
-    def interval_among(self, rows: Bools | slice) -> tuple[float, float]:
+    def interval_among(self, rows: Bools | slice, inflation: float = 1) -> tuple[float, float]:
         """95%, for the share right. Rows of one group are not independent, and count less."""
         right, groups = (self.scored.actual == self.predicted.classes)[rows], self.scored.groups
         count = len(right) if groups is None else metrics.effective_rows(right, groups[rows])
-        return metrics.wilson_interval(float(right.mean()), count)
+        return metrics.wilson_interval(float(right.mean()), count / inflation)
 
     @property
     def balanced_accuracy(self) -> float:
@@ -74,9 +74,22 @@ class Evaluation:
 
     @cached_property
     def balanced_interval(self) -> tuple[float, float]:
+        return self._balanced_interval(1)
+
+    def at_least(self, balanced: bool) -> float:
+        """The interval's lower end, allowing for folds that share their training rows.
+
+        Two rows each help to predict the other, which can double the variance of a score on noise.
+        """
+        inflation = 1 if self.kind == "test" else 2
+        if balanced:
+            return self._balanced_interval(inflation)[0]
+        return self.interval_among(slice(None), inflation)[0]
+
+    def _balanced_interval(self, inflation: float) -> tuple[float, float]:
         """From the recalls' own intervals, by Zou and Donner's recovery of variances."""
         present, recalls = self._recalls
-        ends = np.array([self.interval_among(self.scored.actual == k) for k in present])
+        ends = np.array([self.interval_among(self.scored.actual == k, inflation) for k in present])
         below, above = np.linalg.norm(ends.T - recalls, axis=1) / len(recalls)
         return float(recalls.mean() - below), float(recalls.mean() + above)
 

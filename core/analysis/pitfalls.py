@@ -36,12 +36,14 @@ def repeated_rows(data: ClassData, scored: EvaluationSet) -> tuple[Finding, ...]
     if (data.labelled.groups is not None and not scored.in_test_file) or _repeats_are_natural(x):
         return ()
     training = _fingerprints(x)
-    if scored.in_test_file:
-        twins = int(np.isin(_fingerprints(scored.design.x), training).sum())
-    else:
-        counts = np.unique(training, return_counts=True)[1]
-        twins = int(counts[counts > 1].sum())
-    if twins < 0.05 * len(scored.actual):
+    tested = _fingerprints(scored.design.x) if scored.in_test_file else None
+    twins = _twins(training, tested)
+    of_one_class = _twins(
+        training + data.labelled.classes.astype(np.uint64),
+        None if tested is None else tested + scored.actual.astype(np.uint64),
+    )
+    # Copies share their class. Rows that are alike by coincidence often do not.
+    if twins < 0.05 * len(scored.actual) or of_one_class < 0.8 * twins:
         return ()
     message = (
         f"Of the {counted(len(scored.actual), 'row')} scored, {twins:,} have an identical twin "
@@ -49,6 +51,13 @@ def repeated_rows(data: ClassData, scored: EvaluationSet) -> tuple[Finding, ...]
     )
     remedy = "Remove the repeats, or set a group column that keeps them together."
     return (Finding("repeated_rows", message, remedy, serious=True),)
+
+
+def _twins(training: Ints, tested: Ints | None) -> int:
+    if tested is not None:
+        return int(np.isin(tested, training).sum())
+    counts = np.unique(training, return_counts=True)[1]
+    return int(counts[counts > 1].sum())
 
 
 def _repeats_are_natural(x: Floats) -> bool:

@@ -17,7 +17,7 @@ from core.preparing.design import design_for
 from core.reading.files import parameters_in
 from core.reading.source import Source
 from core.reading.table import Table, folded
-from core.settings.classification import ClassColumns, ClassificationSettings
+from core.settings.classification import NO_GROUPS, ClassColumns, ClassificationSettings
 from core.settings.lines import LineRanges, among, ranges_of
 from core.settings.reading import CellSettings
 
@@ -100,13 +100,17 @@ def relabelled(settings: ClassificationSettings, table: Table, label: str) -> Va
         found = filter(None, (_attempt(table.column, name) for name in names or ()))
         return tuple(column.name for column in found if column.name != label)
 
+    keeps_groups = settings.groups == NO_GROUPS != label or (
+        settings.groups and others([settings.groups])
+    )
     return {
         "label": label,
         "features": others(settings.features) or None,
         "exclude": others(settings.exclude),
-        "groups": settings.groups if settings.groups and others([settings.groups]) else None,
+        "groups": settings.groups if keeps_groups else None,
         "priors": None if isinstance(settings.priors, tuple) else settings.priors,
         "threshold": None,
+        "positive": None,
     }
 
 
@@ -255,7 +259,7 @@ def _with_columns_of(table: Table, new: _Opened) -> _Opened:
         regression=line.changed(x=some(line.x) or None, y=one(line.y)),
         classification=classes.changed(
             label=one(classes.label),
-            groups=one(classes.groups),
+            groups=NO_GROUPS if classes.groups == NO_GROUPS else one(classes.groups),
             features=some(classes.features) or None,
             exclude=some(classes.exclude),
         ),
@@ -263,12 +267,13 @@ def _with_columns_of(table: Table, new: _Opened) -> _Opened:
 
 
 def _with_fitting_model(old: _Opened, new: _Opened) -> _Opened:
-    """Without priors or a threshold meant for other classes, or more folds than can be filled."""
+    """Without settings meant for other classes, or more folds than can be filled."""
     settings = new.analysis.classification
     by_class = isinstance(settings.priors, tuple)
-    if (by_class or settings.threshold) and _attempt(_classes, old) != _attempt(_classes, new):
+    names_a_class = by_class or settings.threshold or settings.positive
+    if names_a_class and _attempt(_classes, old) != _attempt(_classes, new):
         priors = None if by_class else settings.priors
-        new = new.changed("classification", {"priors": priors, "threshold": None})
+        new = new.changed("classification", {"priors": priors, "threshold": None, "positive": None})
     for section, units in (("regression", _line_rows), ("classification", _rows_or_groups)):
         folds = getattr(new.analysis, section).folds
         if folds and folds > (_attempt(units, new) or new.analysis.table(new.memo).rows):

@@ -14,13 +14,12 @@ def no_better_than_guessing(
     evaluation: Evaluation, baseline: float, settings: DiscriminantSettings
 ) -> tuple[Finding, ...]:
     """Priors and thresholds give up accuracy on purpose, so then every class counts alike."""
-    score, low = f"An accuracy of {evaluation.accuracy:.1%}", evaluation.interval[0]
-    guess = "always guessing the largest class"
-    if settings.priors is not None or settings.threshold is not None:
+    score, guess = f"An accuracy of {evaluation.accuracy:.1%}", "always guessing the largest class"
+    if balanced := settings.priors is not None or settings.threshold is not None:
         score = f"A balanced accuracy of {evaluation.balanced_accuracy:.1%}"
-        low, guess = evaluation.balanced_interval[0], "guessing"
+        guess = "guessing"
         baseline = 1 / np.count_nonzero(evaluation.confusion.sum(axis=1))
-    if low > baseline:
+    if evaluation.at_least(balanced) > baseline:
         return ()
     message = f"{score} is not clearly better than the {baseline:.1%} from {guess}."
     remedy = "Look at each class's recall. More rows or other features may be needed."

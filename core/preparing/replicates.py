@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.arrays import Ints
-from core.preparing.roles import is_identifier
+from core.arrays import Floats, Ints
+from core.preparing.roles import is_identifier, is_named_as_identifier, is_named_as_measurement
 from core.reading.table import Column
 
 FEWEST_SUBJECTS = 10
@@ -59,13 +59,24 @@ def _rows_tied(column: Column, label: Column, tried: int) -> int:
     same_value, same_class = np.diff(values[order]) == 0, np.diff(classes[order]) == 0
     pairs, counts = int(same_value.sum()), np.bincount(classes)
     subjects = len(rows) - pairs
-    if subjects < max(FEWEST_SUBJECTS, 2 * np.count_nonzero(counts)) or pairs < len(rows) / 4:
+    if subjects < max(FEWEST_SUBJECTS, 2 * len(np.flatnonzero(counts))) or pairs < len(rows) / 4:
         return 0
     if (chance := float(((counts / len(rows)) ** 2).sum())) == 1:
         return 0
     within, between = (
-        (same_class[which].mean() - chance) / (1 - chance) for which in (same_value, ~same_value)
+        (float(same_class[which].mean()) - chance) / (1 - chance)
+        for which in (same_value, ~same_value)
     )
-    beyond_chance = pairs * within**2 * (1 - chance) / chance > 10 + 2 * np.log(tried)
-    in_no_order = between < within / 2 or is_identifier(column)
-    return pairs if within >= AGREEMENT and beyond_chance and in_no_order else 0
+    shares = counts[np.flatnonzero(counts)] / len(rows)
+    surprise = pairs * within**2 * -(shares @ np.log(shares))  # about −log p
+    if within < AGREEMENT or surprise < 8 + np.log(tried):
+        return 0
+    in_no_order = between < within / 2
+    by_design = _recur_evenly(values) and not is_named_as_measurement(column)
+    return pairs if in_no_order or by_design or is_named_as_identifier(column) else 0
+
+
+def _recur_evenly(values: Floats | Ints) -> bool:
+    """Far more so than a measurement's values, whose repeats vary at least as Poisson counts do."""
+    repeats = np.unique(values, return_counts=True)[1] - 1
+    return bool(repeats.var() < repeats.mean() / 4)

@@ -74,17 +74,24 @@ def why_unsuitable(table: Table, column: Column) -> Unsuitable | None:
 
 
 def is_identifier(column: Column) -> bool:
-    """Whether its values name things, and measure nothing."""
+    """Whether the values of a column that marks replicates name things, and measure nothing."""
+    if is_named_as_identifier(column):
+        return True
+    if is_named_as_measurement(column) or (column.numbers % 1 > 0).any():
+        return False
+    low, high = column.extremes
+    return len(column.labels.levels) >= 0.9 * (high - low + 1)  # numbered off
+
+
+def is_named_as_identifier(column: Column) -> bool:
     if column.kind != "number" or _IDENTIFIER_NAME.fullmatch(column.name):
         return True
-    if _MEASURED_NAME.fullmatch(column.name) or (column.numbers % 1 > 0).any():
-        return False
-    if _COUNTER_NAME.fullmatch(column.name) or _SUBJECT_NAME.fullmatch(column.name):
-        return True
-    # Numbered off from the start, with about as many rows each.
-    (low, high), counts = column.extremes, column.labels.counts
-    even = np.mean(np.abs(counts - np.median(counts)) <= np.median(counts) / 4) >= 0.8
-    return bool(even and low % 100 <= 1 and len(counts) >= 0.9 * (high - low + 1))
+    named = _COUNTER_NAME.fullmatch(column.name) or _SUBJECT_NAME.fullmatch(column.name)
+    return bool(named) and not (column.numbers % 1 > 0).any()
+
+
+def is_named_as_measurement(column: Column) -> bool:
+    return bool(_MEASURED_NAME.fullmatch(column.name))
 
 
 def rival_labels(table: Table, label: Column, taken: Container[Column]) -> list[Column]:

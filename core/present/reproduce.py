@@ -12,7 +12,7 @@ from core.analysis.request import Analysis, Role, Task
 from core.reading.source import Source
 from core.settings.base import Setting
 from core.settings.classification import ClassificationSettings
-from core.settings.kinds import ByName, Flag
+from core.settings.kinds import ByName, Flag, Priors
 from core.settings.lines import Lines
 from core.settings.reading import ReadSettings
 from core.settings.regression import LineSettings, RegressionSettings
@@ -96,7 +96,8 @@ def _keyword(name: str, value: Any) -> str:
     kind = _DEFINITIONS[name].kind if name in _DEFINITIONS else None
     if isinstance(kind, Lines):
         value = kind.spell(value)
-    return f"{name}={dict(value) if isinstance(kind, ByName) else value!r}"
+    named_priors = isinstance(kind, Priors) and isinstance(value[0], tuple)
+    return f"{name}={dict(value) if named_priors or isinstance(kind, ByName) else value!r}"
 
 
 def _settings(analysis: Analysis, task: Task) -> dict[str, Any]:

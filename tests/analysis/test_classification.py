@@ -45,7 +45,7 @@ def test_gamma_matters_on_the_spectra_sample():
 @pytest.mark.parametrize(
     "giveaway",
     [
-        lambda frame: frame["kind"].map({"A": 0.5, "B": 1.5, "C": 1.5}),
+        lambda frame: frame["kind"].map({"A": 0.5, "B": 1.5, "C": 2.5}),
         lambda frame: frame["kind"].str.lower(),
         lambda frame: frame["kind"].map(ord) + frame["f0"] / 100,
     ],
@@ -65,10 +65,9 @@ def test_replicates_are_noticed_and_grouping_them_gives_an_honest_score(name):
     kind = np.take(["A", "B"], plant % 2)
     kind[0] = "B"  # one slip must not hide the replicates
     text = csv(frame.assign(**{name: [f"P{i}" for i in plant]}, kind=kind))
-    inflated = classify(text)
-    assert inflated.evaluation.accuracy > 0.9
-    assert inflated.findings[0].fix.changes == {"groups": name}
-    honest = classify(text, groups=name)
+    assert classify(text, groups="none").evaluation.accuracy > 0.9
+    honest = classify(text)
+    assert f"“{name}”" in finding(honest, "groups_assumed").message
     assert honest.evaluation.accuracy < 0.72
     assert "no_better_than_baseline" in codes(honest)
     assert np.ptp(honest.evaluation.interval) > 0.3
@@ -78,7 +77,7 @@ def test_repeated_rows():
     frame = blob_frame()
     assert (
         "120 have an identical twin"
-        in finding(classify(csv(pd.concat([frame] * 2))), "repeated_rows").message
+        in finding(classify(csv(pd.concat([frame] * 2)), groups="none"), "repeated_rows").message
     )
     assert "repeated_rows" in codes(classify(csv(frame), test=csv(frame)))
     few_combinations = blob_frame(300, 2).round()

@@ -67,7 +67,7 @@ def test_a_corrected_file_keeps_every_setting():
     )
     shown = replace(
         shown,
-        test=plants(rows=4),
+        test=text(*(line.replace(",p1,", ",p9,") for line in plant_lines(rows=4))),
         new_rows=(NewRows("classification", text("a,b", "1.5,2.5"), ((("a", 1.0),),)),),
     )
     new = put(shown, plants(rows=14))
@@ -211,3 +211,18 @@ def test_another_class_column_leaves_the_other_roles(label, features, groups):
     settings = ClassificationSettings(features=("a", "b"), groups="plot", threshold=0.3)
     new = settings.changed(**relabelled(settings, PLANTS.table(), label))
     assert new == ClassificationSettings(label=label, features=features, groups=groups)
+
+
+BY_NAME = {"groups": "none", "positive": "oak", "priors": {"oak": 0.3, "elm": 0.7}}
+
+
+def test_settings_that_name_a_class_last_as_long_as_the_classes_do():
+    shown = PLANTS.changed("classification", **BY_NAME)
+    assert put(shown, plants(rows=14)).analysis.classification == shown.classification
+    other = put(shown, plants(kinds=("ash", "fir"))).analysis.classification
+    assert other == ClassificationSettings(groups="none")
+
+
+def test_another_label_forgets_the_classes_and_leaves_grouping_off():
+    changes = relabelled(ClassificationSettings(**BY_NAME), PLANTS.table(afresh), "plot")
+    assert [changes[name] for name in BY_NAME] == ["none", None, None]

@@ -45,7 +45,10 @@ def test_a_file_reopens_with_the_same_settings_numbers_and_findings(page, analys
     opened = analysis_file.from_file(Source("a", analysis_file.to_file(analysis, page, afresh)))
     assert replace(opened.analysis.for_task(page), plans=()) == resolved(analysis, page, afresh)
     assert opened[1:] == (page, None, ())
-    assert result_of(*opened) == result_of(analysis, page)
+    expected = result_of(analysis, page)
+    # The file names its columns, so they are no longer a guess.
+    findings = [f for f in expected["findings"] if f["code"] != "columns_guessed"]
+    assert result_of(*opened) == expected | {"findings": findings}
 
 
 def test_save_and_open_on_the_command_line(foldline):

@@ -14,7 +14,7 @@ from core.analysis.samples import open_sample
 from core.present import as_json, reproduce
 from core.reading.source import Source
 from core.settings.reading import ReadSettings
-from tests.data import blob_frame, csv
+from tests.data import blob_frame, csv, study
 from tests.outputs.test_exports import numbers
 from tests.outputs.test_payload import result_of
 
@@ -41,7 +41,8 @@ CLASSES = {
     "criterion": st.sampled_from(["errors", "balanced", "log-loss", "brier"]),
     "select": st.sampled_from(["lowest", "one-se"]),
     "alpha": st.sampled_from([0, 0.5, "auto"]),
-    "priors": st.sampled_from([None, "equal"]),
+    "priors": st.sampled_from([None, "equal", (0.2, 0.3, 0.5), {"C": 0.2, "A": 0.3, "B": 0.5}]),
+    "groups": st.sampled_from([None, "none"]),
     "features": st.sampled_from([None, list(blob_frame())[:2], list(blob_frame())[2::-2]]),
 }
 SETTINGS = {
@@ -92,6 +93,23 @@ def test_any_classifier(assert_reproduced, changes, names, held):
     )
     analysis = Analysis(data, test=test if held else None, predict=new)
     assert_reproduced(analysis.changed("classification", **changes), "classification")
+
+
+@settings(max_examples=20)
+@given(
+    changes=st.fixed_dictionaries(
+        {},
+        optional={
+            "groups": st.sampled_from(["none", "who"]),
+            "positive": st.sampled_from(["a=1, b", "k1"]),
+            "threshold": st.sampled_from([0.2, 0.7]),
+            "priors": st.sampled_from(["equal", {"k1": 0.3, "a=1, b": 0.7}]),
+        },
+    )
+)
+def test_two_classes_with_replicates(assert_reproduced, changes):
+    analysis = Analysis(Source("d.csv", csv(study().replace("k0", "a=1, b"))))
+    assert_reproduced(analysis.changed("classification", gamma=0.5, **changes), "classification")
 
 
 def test_an_assignment_after_leave_one_out_is_turned_off(assert_reproduced):
