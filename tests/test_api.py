@@ -107,7 +107,8 @@ def test_documented_objects_have_short_reprs():
 def test_tables_and_figures_are_the_reports(analyse, task, frame):
     result, memo = analyse(frame), LastResults()
     report = html_report(request(task, memo, frame, None, None, None, {}), task, memo)
-    assert len(result.figures) == report.count('class="plotly-graph-div"')
+    charts = result.figures.keys() - {"Confusion"}  # a report has the matrix as a table
+    assert len(charts) == report.count('class="plotly-graph-div"')
     titles = [*result.figures, *(title for title, table in result.tables.items() if len(table))]
     assert set(titles) <= set(map(unescape, re.findall(r">([^<>]+)</(?:h\d|summary)>", report)))
 
