@@ -16,7 +16,7 @@ from core.discriminant.projection import Projection
 from core.discriminant.spectrum import column_spread
 from core.models.classes import ClassPredictions
 from core.preparing.recipe import Recipe
-from core.present.data_tables import rows_of, side_by_side
+from core.present.data_tables import answered_rows, rows_of, side_by_side
 
 MOST_QUADRATIC_FEATURES = 100
 
@@ -45,14 +45,19 @@ def per_class(evaluation: Evaluation) -> pd.DataFrame:
     return frame.astype(dict.fromkeys(frame.columns[1:6], float))
 
 
-def rows_in_cell(evaluation: Evaluation, actual: int, predicted: int) -> pd.DataFrame:
-    scored, guesses = evaluation.scored, evaluation.predicted
+def rows_in_cell(
+    evaluation: Evaluation, actual: int, predicted: int, label: str = ""
+) -> pd.DataFrame:
+    """`label` names the column of actual classes."""
+    scored, guesses, design = evaluation.scored, evaluation.predicted, evaluation.scored.design
     rows = np.flatnonzero((scored.actual == actual) & (guesses.classes == predicted))
-    frame = rows_of(scored.design.table, scored.design.rows[rows])
-    sureness = guesses.probabilities[rows, predicted] if len(rows) else np.empty(0)
-    return side_by_side(
-        frame.iloc[:, :1], pd.DataFrame({"Probability": sureness}), frame.iloc[:, 1:]
+    answers = pd.DataFrame(
+        {
+            "Predicted class": [scored.classes[predicted]] * len(rows),
+            "Probability": guesses.probabilities[rows, guesses.classes[rows]],
+        }
     )
+    return answered_rows(design.table, design.rows[rows], answers, _used(design.recipe, label))
 
 
 def path(search: TuningResults) -> pd.DataFrame:
@@ -189,12 +194,29 @@ def covariances(result: Classification, k: int | None, most: int) -> list[pd.Dat
 
 
 def predictions(new: ClassPredictions) -> pd.DataFrame:
-    table = new.table
-    return side_by_side(
-        pd.DataFrame({"Predicted class": new.classes}),
-        pd.DataFrame(new.probabilities, columns=[f"P({name})" for name in new.model.classes]),
-        rows_of(table, np.arange(table.rows)),
+    """For a file, where the answers' places do not depend on the user's columns."""
+    answers = pd.DataFrame({"Predicted class": new.classes})
+    return side_by_side(answers, _chances(new), rows_of(new.table, np.arange(new.table.rows)))
+
+
+def predictions_by_id(new: ClassPredictions) -> pd.DataFrame:
+    """For a reader: the user's ID, the class and its probability, then all the rest."""
+    model = new.model
+    codes = pd.Index(model.classes).get_indexer(pd.Index(new.classes))
+    rows = np.arange(new.table.rows)
+    answers = pd.DataFrame(
+        {"Predicted class": new.classes, "Probability": new.probabilities[rows, codes]}
     )
+    taken = _used(model.recipe, model.response)
+    return answered_rows(new.table, rows, side_by_side(answers, _chances(new)), taken)
+
+
+def _chances(new: ClassPredictions) -> pd.DataFrame:
+    return pd.DataFrame(new.probabilities, columns=[f"P({name})" for name in new.model.classes])
+
+
+def _used(recipe: Recipe, label: str) -> set[str]:
+    return {label, *(feature.name for feature in recipe.features)}
 
 
 def every_table(result: Classification) -> dict[str, pd.DataFrame]:

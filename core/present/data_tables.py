@@ -1,5 +1,6 @@
 """Tables about a table: a profile of its columns, and views of its rows."""
 
+from collections.abc import Container
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -7,7 +8,7 @@ import pandas as pd
 
 from core.arrays import Ints
 from core.findings import counted, listed
-from core.preparing.roles import why_unsuitable
+from core.preparing.roles import Unsuitable, is_identifier, why_unsuitable
 from core.present import plan_words
 from core.present.words import number
 from core.reading.table import Column, Table
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from core.reading.grid import Grid
 
 BARS = 12
+LONGEST_ID = 40
 
 
 def profile(table: Table, columns: slice = slice(None)) -> pd.DataFrame:
@@ -38,9 +40,27 @@ def profile(table: Table, columns: slice = slice(None)) -> pd.DataFrame:
 
 def rows_of(table: Table, rows: Ints) -> pd.DataFrame:
     """Every named column, with its cells as written."""
-    columns = sorted(table.columns + table.empty_columns, key=lambda column: column.place)
+    columns = _named_columns(table)
     cells = pd.DataFrame({column.name: column.text.take(rows).to_pandas() for column in columns})
     return side_by_side(pd.DataFrame({"Line": table.lines[rows]}), cells)
+
+
+def id_column(table: Table, taken: Container[str]) -> Column | None:
+    """A column named like an ID, else the first that gives each row a short name of its own."""
+    columns = [column for column in table.columns if column.name not in taken]
+    named = (c for c in columns if why_unsuitable(table, c) == Unsuitable.IDENTIFIER)
+    return next(named, None) or next((c for c in columns if _names_each_row(table, c)), None)
+
+
+def answered_rows(
+    table: Table, rows: Ints, answers: pd.DataFrame, taken: Container[str]
+) -> pd.DataFrame:
+    """The user's ID, the answers, then the other cells. `taken` are columns that are no ID."""
+    frame = side_by_side(answers, rows_of(table, rows))
+    if column := id_column(table, taken):
+        place = len(answers.columns) + 1 + _named_columns(table).index(column)
+        return frame[[frame.columns[place], *frame.columns.delete(place)]]
+    return frame
 
 
 def lines_of(table: Table, grid: "Grid", rows: Ints, most_columns: int) -> pd.DataFrame:
@@ -66,6 +86,17 @@ def side_by_side(*frames: pd.DataFrame) -> pd.DataFrame:
             name += "′"
         names[name] = None
     return joined.set_axis(list(names), axis=1)
+
+
+def _named_columns(table: Table) -> list[Column]:
+    return sorted(table.columns + table.empty_columns, key=lambda column: column.place)
+
+
+def _names_each_row(table: Table, column: Column) -> bool:
+    if column.kind == "date" or column.present < table.rows or not is_identifier(column):
+        return False
+    cells = column.text.cast("string").to_pandas()
+    return bool(cells.is_unique and cells.str.len().max() <= LONGEST_ID)
 
 
 def _range(column: Column) -> str:

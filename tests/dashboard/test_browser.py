@@ -32,23 +32,6 @@ def test_the_descent_plays_in_the_browser(visit, site):
     expect(step).to_have_text(re.compile(r"Step [12]?\d$"))
 
 
-def test_clicking_a_cell_lists_its_rows(visit, site):
-    window = visit(f"{site}/classification?sample=iris")
-    expect(window.page.locator(".textpoint text")).to_have_count(9)
-    window.settle()
-    number = window.page.locator(".textpoint text").nth(5)  # versicolor taken for virginica
-    count, box = int(number.text_content()), number.bounding_box()
-    window.page.mouse.move(box["x"], box["y"])
-    expect(window.page.locator(".hovertext")).to_contain_text("versicolor predicted as virginica")
-    window.settle()  # Plotly ignores a click that comes in the same instant as the hover
-    window.page.mouse.down()
-    window.page.mouse.up()
-    expect(window.page.get_by_role("combobox", name="Predicted class")).to_have_value("virginica")
-    window.settle()
-    rows = window.download("Rows as CSV").decode().splitlines()[1:]
-    assert [row.split(",")[-1] for row in rows] == ["versicolor"] * count
-
-
 def test_a_sample_link_carries_its_settings(visit, site):
     maker = visit(f"{site}/regression?sample=heights")
     maker.type("Learning rate", 0.02)
@@ -91,7 +74,7 @@ def test_users_text_stays_text_on_every_page_and_in_the_report(visit, site, tmp_
         expect(main).to_contain_text(text)
     window.tab("Confusion")
     expect(window.page.locator(".matrices b")).to_have_text(sorted(HOSTILE_CLASSES))
-    expect(window.page.locator(".xtick text").first).to_have_text("</script><b>… %{y}")
+    expect(window.page.locator(".matrix tbody th")).to_have_text(sorted(HOSTILE_CLASSES))
 
     window.click("Share")
     window.tab("Code")

@@ -1,6 +1,9 @@
 """What all charts share: colours, the layout, safe text, and a limit on the points drawn."""
 
 import html
+from collections import defaultdict
+from collections.abc import Iterable
+from os.path import commonprefix
 from typing import Any
 
 import numpy as np
@@ -38,8 +41,45 @@ def line(index: int, **more: Any) -> dict[str, Any]:
 
 def literal(text: str, longest: int = 32) -> str:
     """Users' text, shortened, and kept from being read as Plotly's HTML, templates or TeX."""
-    if len(text) > longest:
-        text = f"{text[: longest * 2 // 3]}…{text[-(longest // 3) + 1 :]}"
+    return _escaped(_shortened(text, longest))
+
+
+def distinct(names: Iterable[str], longest: int = 32) -> list[str]:
+    """Each name as `literal` gives it, except that different names never get the same label."""
+    return [_escaped(label) for label in abbreviations(names, longest)]
+
+
+def abbreviations(names: Iterable[str], longest: int) -> list[str]:
+    """Names that shorten alike show the word where they differ, or failing that, all their text."""
+    names = list(names)
+    labels = {name: _shortened(name, longest) for name in names}
+    for alike in _clashes(labels):
+        shared = commonprefix(alike)  # noqa: RUF071 (names, not paths)
+        start = max(shared.rfind(" ") + 1, len(shared) - longest // 4)
+        head = shared[: min(start, longest // 3)]
+        for name in alike:
+            rest = name[start:] if start == len(head) else f"…{name[start:]}"
+            label = head + rest
+            labels[name] = label if len(label) <= longest else f"{label[: longest - 1]}…"
+    while clashes := _clashes(labels):
+        labels |= {name: name for alike in clashes for name in alike}
+    return [labels[name] for name in names]
+
+
+def _clashes(labels: dict[str, str]) -> list[list[str]]:
+    names = defaultdict(list)
+    for name, label in labels.items():
+        names[label].append(name)
+    return [alike for alike in names.values() if len(alike) > 1]
+
+
+def _shortened(text: str, longest: int) -> str:
+    if len(text) <= longest:
+        return text
+    return f"{text[: longest * 2 // 3]}…{text[-(longest // 3) + 1 :]}"
+
+
+def _escaped(text: str) -> str:
     return html.escape(text, quote=False).replace("%", "&#37;").replace("$", "&#36;")
 
 

@@ -66,8 +66,8 @@ def _values(new: LinePredictions) -> None:
 def _classes(new: ClassPredictions) -> None:
     text.findings(new.findings, "classification", "prediction")
     chance = st.column_config.NumberColumn(format="%.3f")
-    formats = {f"P({name})": chance for name in new.model.classes}
-    answers = class_tables.predictions(new)
+    formats = {f"P({name})": chance for name in new.model.classes} | {"Probability": chance}
+    answers = class_tables.predictions_by_id(new)
     answers = _as_typed("classification", new.model, new.table, answers)
     widgets.table(answers, "Predictions", **formats)
 
