@@ -2,7 +2,7 @@
 
 from core.ui import results, widgets
 from core.ui.frame import frame
-from core.ui.views import class_controls, class_model, class_scores, predict
+from core.ui.views import class_controls, class_model, class_scores, confusion, predict, two_classes
 
 with frame("classification"):
     class_controls.sidebar()
@@ -12,7 +12,8 @@ with frame("classification"):
         "classification",
         result,
         {
-            "Confusion": class_scores.confusion,
+            "Confusion": confusion.matrix,
+            **({} if result.positive is None else {"Two classes": two_classes.tab}),
             "Gamma": class_scores.gamma,
             "Per class": class_scores.per_class,
             "Map": class_model.projection,

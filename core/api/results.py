@@ -15,7 +15,8 @@ from core.analysis.regression import Regression
 from core.api.models import AnyModel, ClassModel, LineModel, scored
 from core.api.subclassing import recast
 from core.findings import Finding, InputError, counted, quoted
-from core.present import choice_words, class_tables, line_tables, text, words
+from core.present import choice_words, class_tables, line_tables, score_tables, text, words
+from core.present.two_classes import TwoClasses
 from core.reading.source import Readable
 from core.storage import model_file, writing
 
@@ -86,7 +87,7 @@ class ClassifyResult(Classification, Result):
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
         """The report's tables, by title."""
-        return class_tables.every_table(self)
+        return score_tables.every_table(self)
 
     @property
     def figures(self) -> dict[str, "Figure"]:
@@ -117,6 +118,8 @@ class ClassifyResult(Classification, Result):
             f"{words.class_summary(self)} {choice_words.spread(self)}".strip(),
             f"{choice_words.choice_and_gain(self)} {words.yardsticks(self)}",
         ]
+        if test := TwoClasses.of(self):
+            paragraphs.append(test.summary())
         return words.class_headline(self), paragraphs, class_tables.confusion(self.evaluation)
 
 

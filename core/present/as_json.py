@@ -12,6 +12,7 @@ from core.findings import Finding
 from core.models.classes import ClassPredictions
 from core.models.line import LinePredictions
 from core.preparing.roles import why_unsuitable
+from core.present import in_force
 from core.reading.table import Table
 
 if TYPE_CHECKING:
@@ -93,6 +94,10 @@ def classification_json(result: "Classification") -> str:
         "repeats": result.repeats,
         "gamma": result.classifier.gamma,
         "alpha": result.classifier.alpha,
+        "gamma_pinned": result.settings.gamma is not None,
+        "priors": dict(zip(result.classes, result.training.priors.tolist(), strict=True)),
+        "threshold": result.settings.threshold,
+        "in_force": in_force.phrase(result) or None,
         "temperature": result.classifier.temperature,
         "path": [point._asdict() for point in path.points(result.classifier.alpha)] if path else [],
         "evaluation": evaluation.kind,
@@ -104,9 +109,33 @@ def classification_json(result: "Classification") -> str:
         "baseline_accuracy": result.baseline,
         "confusion": evaluation.confusion,
         "per_class": per_class,
+        "two_classes": _two_classes(result),
         "predictions": _class_rows(new, len(evaluation.scored.classes)) if new else [],
     }
     return _dump(content, result.findings)
+
+
+def _two_classes(result: "Classification") -> dict[str, object] | None:
+    from core.present.two_classes import TwoClasses
+
+    if (test := TwoClasses.of(result)) is None:
+        return None
+    log_odds = None
+    if test.log_odds is not None:
+        weights, constant = test.log_odds
+        log_odds = {"terms": result.recipe.input_names, "weights": weights, "constant": constant}
+    bins = test.reliability().rename(columns={"95% low": "low", "95% high": "high"})
+    return {
+        "positive": test.positive,
+        **{_key(name): found._asdict() if found else None for name, found in test.scores.items()},
+        "thresholds": test.by_threshold().rename(columns=_key).to_dict("records"),
+        "reliability": bins.rename(columns=_key).to_dict("records"),
+        "log_odds": log_odds,
+    }
+
+
+def _key(title: str) -> str:
+    return title.lower().replace(" ", "_")
 
 
 def _shortlist(result: "Classification") -> dict[str, object] | None:

@@ -40,7 +40,7 @@ def method(result: "Classification") -> str:
     model, settings, path = result.classifier, result.settings, result.path
     gamma, alpha = f"γ = {model.gamma:g}", f" and α = {model.alpha:g}" * bool(settings.alpha)
     if path is None or result.fit.search is None:
-        return f"{gamma}{alpha}, as set."
+        return f"{gamma} (pinned){alpha}."
     tried = sum(int(each.seen.sum()) for each in result.fit.search.results.values())
     how = "an 80/20 split" if settings.tuning == "holdout" else f"{settings.folds} folds"
     if settings.tuning != "holdout" and path.rows < result.rows_used:
@@ -86,6 +86,16 @@ def using_equations(result: "Classification") -> str:
     return how
 
 
+def reliability(result: "Classification") -> str:
+    how = "Where the points follow the diagonal, the probabilities can be taken at their word."
+    if result.settings.priors is None:
+        return how
+    return (
+        f"{how} Yours assume the priors that you set, so they stray if these rows' shares differ."
+    )
+
+
+LOG_ODDS = "The probability is 1 / (1 + exp(−log-odds)). The threshold does not change it."
 PREPARATION = (
     "An empty cell takes its fill value. A value beyond a limit is held at that limit, the end of "
     "the training rows, before its natural logarithm is taken."

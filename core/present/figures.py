@@ -5,7 +5,8 @@ import plotly.graph_objects as go
 from core.analysis.classification import Classification
 from core.analysis.regression import Regression
 from core.discriminant.projection import Projection
-from core.present.charts import class_map, class_scores, descent, line_fit, shortlist
+from core.present.charts import class_map, class_scores, descent, line_fit, shortlist, two_classes
+from core.present.two_classes import TwoClasses
 
 
 def of_regression(result: Regression) -> dict[str, go.Figure]:
@@ -23,17 +24,18 @@ def of_regression(result: Regression) -> dict[str, go.Figure]:
 
 
 def of_classification(result: Classification) -> dict[str, go.Figure]:
-    rule = result.classifier
+    rule, test = result.classifier, TwoClasses.of(result)
     figures = {
         "Confusion": class_scores.confusion_heat_map(result.evaluation),
-        "ROC curves": class_scores.roc_curves(result.evaluation),
+        "ROC curves": class_scores.roc_curves(result.evaluation, test.positive if test else None),
         "Map of the classes": class_map.class_map(result, Projection(rule)),
     }
+    if test:
+        figures["Scores against the threshold"] = two_classes.by_threshold(test)
+        figures["Reliability plot"] = two_classes.reliability(test)
     if result.path is not None:
-        best, pin = result.fit.choice.best_gamma, result.settings.gamma
-        assert best is not None
         figures["The search for gamma"] = class_scores.gamma_path(
-            result.path, rule.alpha, best, pin
+            result.path, rule.alpha, rule.gamma, result.settings.gamma is not None
         )
     if result.shortlist is not None:
         kept = len(result.recipe.inputs)

@@ -15,20 +15,21 @@ from core.analysis.regression import Regression, run_regression
 from core.analysis.request import Analysis, Task
 from core.analysis.resolved import concise
 from core.course.output import assignment_output
-from core.discriminant.projection import Projection
 from core.findings import Finding
 from core.present import (
     choice_words,
-    class_tables,
     data_tables,
     figures,
     html,
     line_tables,
     plan_words,
     reproduce,
+    score_tables,
     words,
 )
+from core.present.charts import class_map
 from core.present.text import cell
+from core.present.two_classes import TwoClasses
 
 MOST_ROWS = 1000
 
@@ -80,17 +81,23 @@ def _regression(result: Regression) -> Report:
 
 def _classification(result: Classification) -> Report:
     charts = {title: _embedded(chart) for title, chart in figures.of_classification(result).items()}
+    del charts["Confusion"]
+    table = html.confusion_table(result.evaluation)
     matrices = {"Each class against the rest": html.class_matrices(result.evaluation)}
-    sections = {"Confusion": charts.pop("Confusion")} | matrices | charts
-    caption = Markup("<p>{}</p>").format(words.map_caption(Projection(result.classifier).complete))
+    sections = {"Confusion": table} | matrices | charts
+    caption = Markup("<p>{}</p>").format(class_map.caption(result))
     sections["Map of the classes"] = caption + sections["Map of the classes"]
     paragraphs = [
         f"{words.class_summary(result)} {choice_words.spread(result)}".strip(),
         f"{choice_words.choice_and_gain(result)} {words.yardsticks(result)}",
         f"{choice_words.method(result)} {words.evaluation_method(result)}",
     ]
-    tables = class_tables.every_table(result)
+    if test := TwoClasses.of(result):
+        paragraphs[1:1] = filter(None, [test.summary(), test.equation()])
+    tables = score_tables.every_table(result)
     notes = {
+        "Reliability": choice_words.reliability(result),
+        "Log-odds": choice_words.LOG_ODDS,
         "Kept features": choice_words.SHORTLIST,
         "Discriminant equations": choice_words.using_equations(result),
         "Preparing a row": choice_words.PREPARATION,

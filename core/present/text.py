@@ -70,12 +70,22 @@ def classification_text(result: "Classification") -> str:
         f"{words.class_summary(result)}\n{choice_words.spread(result)}".strip(),
         f"{choice_words.choice_and_gain(result)}\n{words.yardsticks(result)}",
         f"{choice_words.method(result)}\n{words.evaluation_method(result)}",
+        *_two_classes(result),
         *map(_aligned, class_tables.shortlist(result).values()),
         _aligned(class_tables.confusion(evaluation)),
         _aligned(class_tables.per_class(evaluation).iloc[:, :6]),
         *matrices,
         predictions_text(new) if new else "",
     )
+
+
+def _two_classes(result: "Classification") -> list[str]:
+    from core.present.two_classes import TwoClasses
+
+    if (test := TwoClasses.of(result)) is None:
+        return []
+    tables = test.by_threshold(), test.reliability()
+    return [test.summary(), test.equation(), *(_aligned(table.round(3)) for table in tables)]
 
 
 def predictions_table(new: ClassPredictions | LinePredictions) -> pd.DataFrame:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from core.findings import counted, quoted
+from core.present import in_force
 from core.reading.table import Table
 
 if TYPE_CHECKING:
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from core.analysis.regression import Regression
 
 UNDEFINED = "undefined"
+MOST_TERMS = 12
 
 
 def number(value: float | None, digits: int = 4) -> str:
@@ -31,23 +33,28 @@ def percent(share: float | None) -> str:
     return f"{min(share, 0.999) if share < 1 else share:.1%}"
 
 
-def equation(result: "Regression", most_terms: int = 12) -> str:
-    """The line, with digits enough that rounding them does not move its predictions."""
+def equation(result: "Regression") -> str:
     fit, surface = result.fit, result.fit.descent.surface
     reach = np.abs(fit.slopes) @ np.abs(surface.mean_x) / (surface.sd_y or math.inf)
-    digits = min(4 + int(math.log10(max(reach, 1))), 15)
     terms = [
-        (slope, f" × {term.name if term.level is None else f'[{term.name}]'}")
+        (slope, term.name if term.level is None else f"[{term.name}]")
         for slope, term in zip(fit.slopes.tolist(), result.line.terms, strict=True)
     ]
+    return f"{result.y_name} = {weighted_sum(terms, fit.intercept, reach)}"
+
+
+def weighted_sum(terms: list[tuple[float, str]], constant: float, reach: float) -> str:
+    """With digits enough that rounding does not move a sum whose terms are `reach` times larger."""
+    digits = min(4 + int(math.log10(max(reach, 1))), 15)
+    products = [(weight, f" × {name}") for weight, name in terms[:MOST_TERMS]]
     parts = [
         f"{'−' if value < 0 else '+'} {number(abs(value), digits)}{factor}"
-        for value, factor in [*terms[:most_terms], (fit.intercept, "")]
+        for value, factor in [*products, (constant, "")]
     ]
-    if len(terms) > most_terms:
+    if len(terms) > MOST_TERMS:
         parts.insert(-1, "+ …")
-    right = " ".join(parts)
-    return f"{result.y_name} = {right[2:] if right[0] == '+' else '−' + right[2:]}"
+    total = " ".join(parts)
+    return total[2:] if total[0] == "+" else "−" + total[2:]
 
 
 def line_summary(result: "Regression") -> str:
@@ -88,9 +95,16 @@ def r_squared(result: "Regression") -> str:
 
 
 def class_headline(result: "Classification") -> str:
+    from core.analysis.verdicts import missed_class
+
     evaluation = result.evaluation
     right = evaluation.rows - evaluation.errors
-    return f"{percent(evaluation.accuracy)} right: {right:,} of {evaluation.rows:,} unseen rows"
+    headline = f"{percent(evaluation.accuracy)} right: {right:,} of {evaluation.rows:,} unseen rows"
+    if (name := missed_class(evaluation)) is not None:
+        cells = evaluation.per_class[name]
+        share = f"{min(cells.fn / (cells.fn + cells.tp), 0.99):.0%}" if cells.tp else "all"
+        headline += f", but it misses {share} of {quoted(name)}"
+    return f"{headline} ({settings})" if (settings := in_force.phrase(result)) else headline
 
 
 def class_summary(result: "Classification") -> str:
@@ -112,20 +126,21 @@ def class_summary(result: "Classification") -> str:
     )
 
 
+def balanced_baseline(result: "Classification") -> float:
+    """The balanced accuracy of any guess."""
+    return 1 / int(np.count_nonzero(result.evaluation.confusion.sum(axis=1)))
+
+
 def yardsticks(result: "Classification") -> str:
+    if in_force.favours_a_class(result):
+        return (
+            "With every class counted alike, its balanced accuracy is "
+            f"{percent(result.evaluation.balanced_accuracy)}, and guessing gets "
+            f"{percent(balanced_baseline(result))}."
+        )
     return (
         f"Plain LDA gets {percent(result.plain_accuracy)}, and always guessing the largest class "
         f"{percent(result.baseline)}."
-    )
-
-
-def map_caption(complete: bool) -> str:
-    rows = "The training rows, seen from where the classes lie furthest apart."
-    if complete:
-        return f"{rows} The shading is exactly where each class is predicted."
-    return (
-        f"{rows} This is a projection: the shading is the prediction for a row that is average in "
-        "every other direction, so a real row can get another class."
     )
 
 
@@ -133,7 +148,7 @@ def evaluation_method(result: "Classification") -> str:
     settings, evaluation = result.settings, result.evaluation
     if evaluation.kind == "test":
         return f"Scored on the test file {evaluation.scored.design.table.title}."
-    groups = f" of whole {quoted(settings.groups)} groups" if settings.groups else ""
+    groups = f" of whole {quoted(settings.groups)} groups" if result.data.groups else ""
     folds = f"{settings.folds} folds{groups}, each predicted by a model"
     if evaluation.kind == "nested":
         return f"Scored by nested validation: {folds} both tuned and fitted without it."

@@ -94,3 +94,33 @@ def roc(is_class: Bools, probability: Floats) -> Roc | None:
         return np.concatenate([[0.0], 1 - np.column_stack(below).ravel() / len(rows), [1.0]])
 
     return Roc(share_passing(outside), share_passing(inside))
+
+
+def auc_interval(
+    is_class: Bools, probability: Floats, groups: Ints | None = None
+) -> tuple[float, float]:
+    """DeLong's 95% interval. Each group's rows are summed first, as Obuchowski (1997) does."""
+    units = np.arange(len(is_class)) if groups is None else groups
+    inside, outside = probability[is_class], probability[~is_class]
+    placements = _share_below(inside, outside), 1 - _share_below(outside, inside)
+    auc, influence, counts = float(placements[0].mean()), np.empty(len(units)), []
+    for side, placed in zip((is_class, ~is_class), placements, strict=True):
+        counts.append(count := len(np.unique(units[side])))
+        influence[side] = (placed - auc) / len(placed) * math.sqrt(count / max(count - 1, 1))
+    variance = max((np.bincount(units, weights=influence) ** 2).sum(), influence @ influence)
+    if variance == 0 or min(counts) == 1:
+        # There is no spread to measure, as when the classes do not overlap. That is not certainty.
+        return wilson_interval(auc, min(counts))
+    reach = Z_95 * math.sqrt(variance)
+    return max(auc - reach, 0.0), min(auc + reach, 1.0)
+
+
+def _share_below(values: Floats, others: Floats) -> Floats:
+    """For each value, the share of the others that it exceeds. A tie counts half."""
+    ordered = np.sort(others)
+    below = np.searchsorted(ordered, values) + np.searchsorted(ordered, values, "right")
+    return below / (2 * len(others))
+
+
+def count_above(values: Floats, thresholds: Floats) -> Ints:
+    return len(values) - np.searchsorted(np.sort(values), thresholds, "right")

@@ -100,7 +100,7 @@ def test_odd_tables_give_a_result_or_one_message_on_every_tab(name, changes):
                 if setting == "alpha":
                     visitor.set("tune_alpha", False)
                 visitor.set(setting, changes[setting])
-        for tab in tabs:
+        for tab in [*tabs, *["Two classes"] * (page == "classification")]:
             visitor.tab(tab)
             assert len(visitor.errors) + bool(visitor.app.tabs) == 1
 

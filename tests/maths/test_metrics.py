@@ -40,3 +40,30 @@ def test_wilson_interval(right):
 def test_replicates_that_always_agree_count_once():
     right = np.repeat([True, False, True, True], 5)
     assert metrics.effective_rows(right, np.repeat(np.arange(4), 5)) == pytest.approx(4)
+
+
+def ranked_rows():
+    random = np.random.default_rng(1)
+    is_class = np.arange(90) < 30
+    return is_class, (random.normal(size=90) + is_class).round(1)
+
+
+def test_delongs_interval_agrees_with_every_pair_compared():
+    is_class, score = ranked_rows()
+    wins = (np.sign(score[is_class, None] - score[~is_class]) + 1) / 2
+    error = np.sqrt(wins.mean(axis=1).var(ddof=1) / 30 + wins.mean(axis=0).var(ddof=1) / 60)
+    expected = peer.roc_auc_score(is_class, score) + np.array([-1, 1]) * 1.959964 * error
+    assert metrics.auc_interval(is_class, score) == pytest.approx(expected)
+
+
+def test_copies_within_a_group_do_not_narrow_the_auc_interval():
+    is_class, score = ranked_rows()
+    copies = [np.repeat(column, 4) for column in (is_class, score, np.arange(90))]
+    once = metrics.auc_interval(is_class, score)
+    assert metrics.auc_interval(*copies) == pytest.approx(once)
+    assert np.ptp(metrics.auc_interval(*copies[:2])) == pytest.approx(np.ptp(once) / 2, rel=0.02)
+
+
+def test_a_perfect_auc_on_few_rows_is_not_certain():
+    interval = metrics.auc_interval(np.arange(20) >= 15, np.arange(20.0))
+    assert interval == pytest.approx(proportion_confint(5, 5, method="wilson"))

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from core.analysis.evaluation import Evaluation
 from core.discriminant.path import TuningResults
 from core.present.charts import style
-from core.present.charts.style import BLUE, GREY, ORANGE, VERMILION, chart, curve, dots, literal
+from core.present.charts.style import BLUE, GREY, ORANGE, VERMILION, chart, curve, dots
 
 _CRITERIA = {
     "errors": "Held-out error rate",
@@ -24,7 +24,7 @@ def confusion_heat_map(evaluation: Evaluation, percentages: bool = False) -> go.
     """Right answers in blue down the diagonal, and mistakes in orange."""
     counts, size = evaluation.confusion, len(evaluation.scored.classes)
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-    names = [literal(name, 18) for name in evaluation.scored.classes]
+    names = style.distinct(evaluation.scored.classes, 18)
     stops = [(0, VERMILION, 0.75), (0.49, VERMILION, 0.03), (0.5, GREY, 0.08), (1, BLUE, 0.65)]
     heat = {
         "type": "heatmap",
@@ -36,7 +36,6 @@ def confusion_heat_map(evaluation: Evaluation, percentages: bool = False) -> go.
         "hoverinfo": "skip",
         **dict.fromkeys(["xgap", "ygap"], 2 if size <= MOST_LABELLED_CLASSES else 0),
     }
-    # A heat map takes no clicks, so its numbers are points laid over it.
     actual, predicted = np.nonzero(counts + (size <= 8))
     values = (shares if percentages else counts)[actual, predicted]
     unit = "%" if size <= 12 else ""
@@ -53,7 +52,6 @@ def confusion_heat_map(evaluation: Evaluation, percentages: bool = False) -> go.
         ],
         "hoverinfo": "text",
         "marker": {"symbol": "square", "size": max(220 // size, 4), "color": "rgba(0,0,0,0)"},
-        "selected": {"textfont": {"color": VERMILION}},  # and so the others are not dimmed
     }
     ticks = {"tickvals": list(range(size)), "ticktext": names} if size <= 60 else {}
     fixed = {"showgrid": False, "fixedrange": True, **ticks}
@@ -65,16 +63,13 @@ def confusion_heat_map(evaluation: Evaluation, percentages: bool = False) -> go.
         xaxis={"range": [-0.5, size - 0.5], **fixed},
         yaxis={"range": [size - 0.5, -0.5], **fixed},
         showlegend=False,
-        dragmode="pan",  # clicks select nothing without one
-        clickmode="event+select",
         hoverdistance=-1 if size <= 8 else 10,
         margin={"t": 10},
     )
 
 
-def gamma_path(
-    path: TuningResults, alpha: float, chosen: float, pinned: float | None = None
-) -> go.Figure:
+def gamma_path(path: TuningResults, alpha: float, gamma: float, pinned: bool) -> go.Figure:
+    """The curve at the model's α, with a star at its γ."""
     place, criterion = path.place_of(alpha), path.settings.criterion
     smooth = criterion in _LOSSES
     gammas, (values, errors) = path.gammas[place[1]], (part[place] for part in path.criterion())
@@ -84,6 +79,7 @@ def gamma_path(
         "hovertemplate": f"γ = %{{x}}: %{{customdata}} of {path.rows} wrong<extra></extra>",
     }
     star = {"color": ORANGE, "symbol": "star", "size": 17}
+    height = float(np.interp(gamma, gammas[::-1], values[::-1]))
     traces = [
         style.band(gammas, low, high, "± 1 standard error", style.tinted(BLUE, 0.16)),
         curve(
@@ -95,24 +91,25 @@ def gamma_path(
             marker={"size": 4},
             **counts,
         ),
-        dots([chosen], values[gammas == chosen], f"Chosen: {chosen:g}", star),
+        dots([gamma], [height], f"{_origin(pinned)}: {gamma:g}", star),
     ]
     if smooth:
         rates, dotted = path.errors[place] / path.rows, {"color": GREY, "dash": "dot"}
         traces.append(curve(gammas, rates, "Error rate", dotted, mode="lines+markers", **counts))
-    if pinned is not None:
-        look = {"color": VERMILION, "dash": "dash"}
-        traces.append(curve([pinned] * 2, [0, float(high.max())], f"Pinned: {pinned:g}", look))
     return chart(
         traces,
-        "Gamma (0 ignores correlations, 1 is plain LDA)",
+        f"Gamma, at α = {alpha:g}" if alpha else "Gamma (0 ignores correlations, 1 is plain LDA)",
         _CRITERIA[criterion] + " and error rate" * smooth,
         380,
         yaxis={"rangemode": "tozero", **({} if smooth else {"tickformat": ".1~%"})},
     )
 
 
-def alpha_by_gamma(path: TuningResults, alpha: float, gamma: float) -> go.Figure:
+def _origin(pinned: bool) -> str:
+    return "Pinned" if pinned else "Chosen"
+
+
+def alpha_by_gamma(path: TuningResults, alpha: float, gamma: float, pinned: bool) -> go.Figure:
     """A cell for each candidate, however unevenly they are spaced. Untried ones are blank."""
     gammas, alphas = ([f"{v:.12g}" for v in values] for values in (path.gammas, path.alphas))
     heat = {
@@ -127,10 +124,11 @@ def alpha_by_gamma(path: TuningResults, alpha: float, gamma: float) -> go.Figure
         "hoverongaps": False,
     }
     star = {"color": ORANGE, "symbol": "star", "size": 17, "line": {"color": "white", "width": 1}}
-    chosen = dots([f"{gamma:.12g}"], [f"{alpha:.12g}"], "Chosen", star, showlegend=True)
+    column, name = gammas[np.abs(path.gammas - gamma).argmin()], f"{_origin(pinned)}: γ = {gamma:g}"
+    in_use = dots([column], [f"{alpha:.12g}"], name, star, showlegend=True)
     cells = {"type": "category", "showgrid": False}
     return chart(
-        [heat, chosen],
+        [heat, in_use],
         "Gamma (blank cells were not tried)" if not path.seen.all() else "Gamma",
         "Alpha (0 is LDA, 1 is QDA)",
         380,
@@ -139,20 +137,22 @@ def alpha_by_gamma(path: TuningResults, alpha: float, gamma: float) -> go.Figure
     )
 
 
-def roc_curves(evaluation: Evaluation) -> go.Figure:
+def roc_curves(evaluation: Evaluation, only: str | None = None) -> go.Figure:
+    """A curve for each class, or for `only` that one."""
     traces: list[dict[str, Any]] = []
+    names = style.distinct(evaluation.rocs, 20)
     for k, (name, roc) in enumerate(evaluation.rocs.items()):
-        if roc is not None:
+        if roc is not None and only in (None, name):
             x, y = roc.false_positive_rate, roc.true_positive_rate
             kept = np.unique(np.searchsorted(x + y, np.linspace(0, (x + y)[-1], 400)))
             kept = np.union1d(kept, [0, len(x) - 1]) if len(x) > 600 else np.arange(len(x))
-            label = f"{literal(name, 20)} ({roc.auc:.3f})"
-            traces.append(curve(x[kept], y[kept], label, style.line(k)))
+            label = f"{names[k]} ({roc.auc:.3f})"
+            traces.append(curve(x[kept], y[kept], label, style.line(0 if only else k)))
     traces.append(curve([0, 1], [0, 1], "Chance (0.5)", {"color": GREY, "width": 1}))
     return chart(
         traces,
         "False positive rate (1 − specificity)",
-        "Recall",
+        "Recall" if only is None else "Sensitivity",
         420,
         legend=style.class_legend(len(traces)),
     )

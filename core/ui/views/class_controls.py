@@ -1,16 +1,19 @@
 """The Classification page's controls: the few that matter, and the rest folded away."""
 
+from functools import partial
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
 from core.analysis.class_data import choose_roles, class_data
 from core.analysis.replacing import relabelled
 from core.discriminant.grid import LIST_SIZES
+from core.discriminant.labels import in_class_order
 from core.findings import InputError
-from core.settings.classification import IMPLY_LINEAR, PRESETS, ClassColumns
+from core.settings.classification import IMPLY_LINEAR, NO_GROUPS, PRESETS, ClassColumns
 from core.stats.folds import DEFAULT_FOLDS
-from core.ui import inputs, state
+from core.ui import inputs, state, text
 from core.ui.widgets import Controls
 
 MOST_LISTED_FEATURES = 7
@@ -66,7 +69,7 @@ def _columns(control: Controls) -> None:
         label, groups, used = None, None, []
 
     control.pick("label", names, label, changes=lambda new: relabelled(settings, table, new))
-    others = [name for name in names if name not in (label, groups)]
+    others = [name for name in names if name not in (label, groups) or name in used]
 
     def using(features: list[str]) -> dict[str, object]:
         return {"features": features, "exclude": (), "label": label}
@@ -87,16 +90,18 @@ def _columns(control: Controls) -> None:
         )
     control.pick(
         "groups",
-        [name for name in names if name != label],
-        groups,
-        changes=lambda new: {"groups": new, "label": label},
-        placeholder="None: rows are independent",
+        [NO_GROUPS, *(name for name in names if name not in (label, NO_GROUPS))],
+        groups or NO_GROUPS,
+        changes=lambda new: {"groups": new or NO_GROUPS, "label": label},
+        label="Group column (assumed)" if groups and not settings.groups else "Group column",
+        format_func=lambda name: "None: rows are independent" if name == NO_GROUPS else name,
     )
     if settings.merge_labels:
         control("merge_labels")
 
 
 def _preset(control: ClassControls) -> None:
+    st.html("<style>.st-key-classification-preset button { padding-inline: .3rem }</style>")
     control.custom(
         st.segmented_control,
         "preset",
@@ -108,6 +113,7 @@ def _preset(control: ClassControls) -> None:
         options=[name.title() for name in PRESETS],
         required=True,
         width="stretch",
+        wrap=False,
     )
     untouched = control.analysis.classification.changed(
         **NO_OVERRIDES, preset=control.in_force.preset
@@ -164,22 +170,57 @@ def _model(control: ClassControls) -> None:
     )
     if not tuned:
         control.custom(st.slider, "alpha", min_value=0.0, max_value=1.0)
-    priors = settings.priors and settings.definitions()["priors"].kind.spell(settings.priors)
-    choices = list(dict.fromkeys(["equal", str(priors or "equal")]))
-    control.pick("priors", choices, priors, accept_new_options=True, placeholder="As in the data")
-    if settings.threshold is not None or _has_two_classes(control):
+    _priors(control)
+
+
+def _priors(control: ClassControls) -> None:
+    priors, shares = control.in_force.priors, _shares(control)
+    by_class = {"By class": shares} if shares else {}
+    choices = {"As in the data": None, "Equal": "equal", **by_class}
+    is_by_class = isinstance(priors, tuple) and bool(shares)
+    control.custom(
+        st.selectbox,
+        "priors",
+        "By class" if is_by_class else "Equal" if priors == "equal" else "As in the data",
+        lambda new: {"priors": choices[new]},
+        options=list(choices),
+        help="How common each class is expected to be among new rows.",
+    )
+    for place, (name, share) in enumerate(shares.items() if is_by_class else ()):
         control.custom(
-            st.slider,
-            "threshold",
-            settings.threshold or 0.5,
-            lambda new: {"threshold": None if new == 0.5 else new},
-            min_value=min(settings.threshold or 0.01, 0.01),
-            max_value=max(settings.threshold or 0.99, 0.99),
+            st.number_input,
+            "priors",
+            share,
+            partial(_with_share, shares, name),
+            key=f"prior-{place}",
+            label=text.safe(f"Prior of {name}"),
+            help="The others are scaled, so that the sum stays 1.",
+            min_value=min(share, 0.0001),
+            max_value=max(share, 0.9999),
+            step=0.05,
+            format="%g",
         )
 
 
-def _has_two_classes(control: Controls) -> bool:
+def _shares(control: ClassControls) -> dict[str, float]:
+    """The priors by name: those that are set, or else the data's. Empty if they are at fault."""
     try:
-        return len(class_data(control.analysis, state.visit().memo).classes) == 2
+        data = class_data(control.analysis, state.visit().memo)
+        priors = in_class_order(control.in_force, data.classes).priors
     except InputError:
-        return False
+        return {}
+    if not isinstance(priors, tuple):
+        counts = np.bincount(data.labelled.classes)
+        priors = tuple(map(_rounded, counts / counts.sum()))
+    return dict(zip(data.classes, priors, strict=True)) if len(priors) == len(data.classes) else {}
+
+
+def _with_share(shares: dict[str, float], name: str, share: float) -> dict[str, object]:
+    scale = (1 - share) / sum(old for other, old in shares.items() if other != name)
+    return {
+        "priors": {other: _rounded(old * scale) for other, old in shares.items()} | {name: share}
+    }
+
+
+def _rounded(share: float) -> float:
+    return float(f"{share:.4g}")

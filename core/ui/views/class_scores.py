@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.analysis.classification import Classification
-from core.present import choice_words, class_tables, html, words
+from core.present import choice_words, class_tables, in_force, words
 from core.present.charts import class_scores
 from core.ui import results, state, text, widgets
 from core.ui.views.class_controls import ClassControls
@@ -27,13 +27,8 @@ def answer(result: Classification) -> None:
         words.class_summary(result),
     )
     text.headline(words.class_headline(result), " ".join(filter(None, summary)))
-    yardsticks = {
-        "This model": (result.evaluation.accuracy, "Accuracy on rows that it had never seen."),
-        "Plain LDA": (result.plain_accuracy, "The same rows with γ = 1: no regularisation."),
-        "Guessing": (result.baseline, "Always answering with the largest class."),
-    }
     with st.container(horizontal=True, gap="medium", wrap=False):
-        for label, (accuracy, help_text) in yardsticks.items():
+        for label, (accuracy, help_text) in _yardsticks(result).items():
             st.metric(label, words.percent(accuracy), help=help_text, width="content")
     text.caption(f"{choice_words.method(result)} {words.evaluation_method(result)}")
     if (
@@ -43,6 +38,20 @@ def answer(result: Classification) -> None:
     ):
         _offer_repeats()
     text.findings(result.findings, "classification")
+
+
+def _yardsticks(result: Classification) -> dict[str, tuple[float, str]]:
+    if in_force.favours_a_class(result):
+        alike = "The mean of the classes' recalls on unseen rows, so a small class counts in full."
+        return {
+            "Balanced accuracy": (result.evaluation.balanced_accuracy, alike),
+            "Guessing": (words.balanced_baseline(result), "The balanced accuracy of any guess."),
+        }
+    return {
+        "This model": (result.evaluation.accuracy, "Accuracy on rows that it had never seen."),
+        "Plain LDA": (result.plain_accuracy, "The same rows with γ = 1: no regularisation."),
+        "Guessing": (result.baseline, "Always answering with the largest class."),
+    }
 
 
 def _offer_repeats() -> None:
@@ -58,65 +67,29 @@ def _offer_repeats() -> None:
         )
 
 
-def confusion(result: Classification) -> None:
-    evaluation, classes = result.evaluation, result.evaluation.scored.classes
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(
-            "The diagonal is right, and the rest are mistakes. Click a cell to list its rows."
-        )
-        percentages = st.toggle("Row percentages", help="Each cell as a share of its actual class.")
-
-    def take_click() -> None:
-        for point in st.session_state["confusion"].selection.points[:1]:
-            st.session_state["actual"], st.session_state["predicted"] = point["y"], point["x"]
-            st.session_state["cell"] = True
-
-    figure = class_scores.confusion_heat_map(evaluation, percentages)
-    with widgets.room_for(len(classes)):
-        widgets.chart(
-            figure, "confusion", "Confusion matrix", on_select=take_click, selection_mode="points"
-        )
-    with st.expander("Rows in a cell", key="cell", on_change="rerun") as box:
-        if box.open:
-            with st.container(horizontal=True):
-                actual, predicted = (
-                    st.selectbox(
-                        f"{side.title()} class",
-                        range(len(classes)),
-                        format_func=classes.__getitem__,
-                        key=side,
-                    )
-                    for side in ("actual", "predicted")
-                )
-            widgets.table(class_tables.rows_in_cell(evaluation, actual, predicted), "Rows")
-    widgets.table_download(lambda: class_tables.confusion(evaluation), "Confusion matrix")
-    st.subheader("Each class against the rest", anchor=False)
-    st.html(html.class_matrices(evaluation))
-
-
 def gamma(result: Classification) -> None:
-    search, pinned = results.gamma_search(), result.settings.gamma
-    path, alpha, best = search.path, search.choice.alpha, search.choice.best_gamma
-    assert path is not None
-    assert best is not None
+    search, pinned = results.gamma_search().search, result.settings.gamma is not None
+    assert search is not None
+    path, model = search.results[result.fit.choice.variant], result.classifier
     st.caption(
         "Lower is better. With few rows per feature, correlations are poorly known, and a γ below "
         "1 trusts them less. Where the curve is flat within its band, the choice hardly matters."
     )
-    figure = class_scores.gamma_path(path, alpha, best, pinned)
+    figure = class_scores.gamma_path(path, model.alpha, model.gamma, pinned)
     widgets.chart(figure, "path", "Held-out error against gamma")
     control = ClassControls()
     with st.container(horizontal=True, vertical_alignment="center"):
-        value = best if pinned is None else pinned
-        control.custom(st.slider, "gamma", value, label="Pin gamma", min_value=0.0, max_value=1.0)
-        if pinned is not None:
+        control.custom(
+            st.slider, "gamma", model.gamma, label="Pin gamma", min_value=0.0, max_value=1.0
+        )
+        if pinned:
             st.button("Unpin", on_click=control.change, kwargs={"gamma": None})
-    if pinned is not None and result.evaluation.kind != "test":
+    if pinned and result.evaluation.kind != "test":
         st.caption(
             "A γ picked from this curve has seen every row, so its score is a little flattering."
         )
     if len(path.alphas) > 1:
-        figure = class_scores.alpha_by_gamma(path, alpha, best)
+        figure = class_scores.alpha_by_gamma(path, model.alpha, model.gamma, pinned)
         widgets.chart(figure, "alpha", "Held-out error for every alpha and gamma")
     widgets.table_download(lambda: class_tables.path(path), "Gamma path")
 
@@ -126,7 +99,11 @@ def per_class(result: Classification) -> None:
         name: st.column_config.NumberColumn(format="%.3f", help=help_text)
         for name, help_text in _SCORES.items()
     }
-    widgets.table(class_tables.per_class(result.evaluation), "Scores per class", **formats)
+    scores = in_force.noted(class_tables.per_class(result.evaluation), result)
+    widgets.table(scores, "Scores per class", **formats)
+    if result.positive is not None:
+        st.caption("A dash is undefined: 0/0. The ROC curve is on the Two classes tab.")
+        return
     st.caption(
         "A dash is undefined: 0/0. Below, each class's ROC curve with its AUC: the nearer the top "
         "left corner, the better the class is told from the rest."
