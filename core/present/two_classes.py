@@ -143,7 +143,11 @@ class TwoClasses:
             return ""
         weights, constant = self.log_odds
         reach = float(np.abs(weights) @ np.abs(self.result.training.moments.means).max(axis=0))
-        terms = list(zip(weights.tolist(), self.result.recipe.input_names, strict=True))
+        recipe = self.result.recipe
+        terms = [
+            (weight, name if term.level is None else f"[{name}]")
+            for weight, name, term in zip(weights, recipe.input_names, recipe.inputs, strict=True)
+        ]
         return f"log-odds of {quoted(self.positive)} = {words.weighted_sum(terms, constant, reach)}"
 
     def summary(self) -> str:
