@@ -83,7 +83,8 @@ def test_users_text_stays_text_on_every_page_and_in_the_report(visit, site, tmp_
     (tmp_path / "report.html").write_bytes(window.download("Report"))
     report = visit((tmp_path / "report.html").as_uri(), offline=True)
     expect(report.headline).to_have_text(window.headline.inner_text())
-    expect(report.page.locator(".js-plotly-plot .cartesianlayer")).to_have_count(4)
+    expect(report.page.locator(".js-plotly-plot .cartesianlayer")).to_have_count(3)
+    expect(report.page.locator(".matrix tbody th")).to_have_text(sorted(HOSTILE_CLASSES))
     expect(report.page.locator(".matrices b")).to_have_text(sorted(HOSTILE_CLASSES))
     assert_inert(report.page)
 
