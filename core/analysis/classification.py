@@ -36,6 +36,7 @@ class Classification:
     evaluation: Evaluation
     plain_accuracy: float
     """Of plain LDA, on the same rows."""
+    plain_balanced_accuracy: float
     baseline: float
     """The accuracy of always guessing the largest class."""
     repeats: tuple[float, ...]
@@ -118,7 +119,7 @@ def run_classification(analysis: Analysis, memo: Memo = afresh) -> Classificatio
         data,
         fit,
         evaluation,
-        memo(_accuracy, partition, plain, scored),
+        *memo(_accuracies, partition, plain, scored),
         baseline,
         (evaluation.accuracy, *memo(_repeats, data, settings, scored, repeats)),
         None if settings.keep is None else memo(Shortlist.of, partition, fit),
@@ -161,9 +162,13 @@ def _evaluate(
     return Evaluation("nested" if settings.searches else "folds", scored, predicted)
 
 
-def _accuracy(partition: Partition, settings: DiscriminantSettings, scored: EvaluationSet) -> float:
+def _accuracies(
+    partition: Partition, settings: DiscriminantSettings, scored: EvaluationSet
+) -> tuple[float, float]:
+    """Over all rows, and with every class counted alike."""
     fit = tuning.fit(partition, settings) if scored.in_test_file else None
-    return _evaluate(partition, settings, fit, scored).accuracy
+    evaluation = _evaluate(partition, settings, fit, scored)
+    return evaluation.accuracy, evaluation.balanced_accuracy
 
 
 def _repeats(
@@ -172,7 +177,7 @@ def _repeats(
     """The accuracy under each seed after the first."""
     others = (settings.changed(seed=(settings.seed + i) % 2**32) for i in range(1, count))
     return [
-        _accuracy(tuning.split(data.labelled, other.folds, other.seed), other, scored)
+        _accuracies(tuning.split(data.labelled, other.folds, other.seed), other, scored)[0]
         for other in tracked(others, count - 1, "Repeating with other folds")
     ]
 

@@ -74,15 +74,6 @@ def path(search: TuningResults) -> pd.DataFrame:
     )
 
 
-def places(result: Classification, projection: Projection) -> pd.DataFrame:
-    data = result.data
-    frame = pd.DataFrame(
-        {"Line": data.design.lines, "Class": np.take(data.classes, data.labelled.classes)}
-    )
-    axes = projection.of(result.training.data.x).T
-    return frame.assign(**{f"Axis {i + 1}": axis for i, axis in enumerate(axes)})
-
-
 def separating_features(result: Classification, projection: Projection) -> pd.DataFrame:
     """Each feature's power on its own and its weight among the others, the weightiest first."""
     spread = column_spread(result.training.moments)

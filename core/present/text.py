@@ -97,11 +97,14 @@ def predictions_table(new: ClassPredictions | LinePredictions) -> pd.DataFrame:
 
 
 def predictions_text(new: ClassPredictions | LinePredictions) -> str:
-    """Each row's line and answers, and for a fitted line the row's own cells between them."""
+    """Each row's ID, answers and line. For a fitted line, the row's own cells come between."""
+    from core.present import class_tables
+
+    if isinstance(new, ClassPredictions):
+        return _aligned(class_tables.predictions_by_id(new).loc[:, :"Line"], undefined="")
     frame = predictions_table(new)
     line = list(frame).index("Line")
-    own = list(frame)[line + 1 :] if isinstance(new, LinePredictions) else []
-    return _aligned(frame[["Line", *own, *frame.columns[:line]]], undefined="")
+    return _aligned(frame[[*frame.columns[line:], *frame.columns[:line]]], undefined="")
 
 
 def _paragraphs(*parts: str) -> str:

@@ -135,7 +135,8 @@ def yardsticks(result: "Classification") -> str:
     if in_force.favours_a_class(result):
         return (
             "With every class counted alike, its balanced accuracy is "
-            f"{percent(result.evaluation.balanced_accuracy)}, and guessing gets "
+            f"{percent(result.evaluation.balanced_accuracy)}. Plain LDA gets "
+            f"{percent(result.plain_balanced_accuracy)}, and guessing "
             f"{percent(balanced_baseline(result))}."
         )
     return (

@@ -45,6 +45,7 @@ def _yardsticks(result: Classification) -> dict[str, tuple[float, str]]:
         alike = "The mean of the classes' recalls on unseen rows, so a small class counts in full."
         return {
             "Balanced accuracy": (result.evaluation.balanced_accuracy, alike),
+            "Plain LDA": (result.plain_balanced_accuracy, "The same score with γ = 1."),
             "Guessing": (words.balanced_baseline(result), "The balanced accuracy of any guess."),
         }
     return {

@@ -5,7 +5,7 @@ import streamlit as st
 from core.analysis.classification import Classification
 from core.analysis.evaluation import Evaluation
 from core.findings import counted, quoted
-from core.present import class_tables, html
+from core.present import class_tables, html, in_force
 from core.ui import text, widgets
 from core.ui.matrix import pressed_cell
 
@@ -24,7 +24,9 @@ def matrix(result: Classification) -> None:
             most = classes
     if cell := pressed_cell(evaluation, percentages, most):
         _rows_in_cell(result, *cell)
-    widgets.table_download(lambda: class_tables.confusion(evaluation), "Confusion matrix")
+    widgets.table_download(
+        lambda: in_force.noted(class_tables.confusion(evaluation), result), "Confusion matrix"
+    )
     _against_the_rest(evaluation)
 
 
