@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from core.arrays import Floats, blocks
+from core.arrays import EPSILON, Floats, blocks
 from core.regression.surface import Surface, describe, predict
 
 CONFIDENCE = 0.95
@@ -45,6 +45,13 @@ class LeastSquares:
         sd_y = self.surface.sd_y
         return 1 - (self.surface.lowest_rmse / sd_y) ** 2 if sd_y else math.nan
 
+    @property
+    def is_exact(self) -> bool:
+        """Whether the residuals are no more than rounding, in y or in the terms that make it."""
+        surface = self.surface
+        size = np.abs(self.slopes) @ np.abs(surface.mean_x) + abs(self.intercept)
+        return bool(surface.lowest_rmse <= 1e-12 * surface.sd_y + 4 * EPSILON * size)
+
     @cached_property
     def std_errors(self) -> Floats:
         at_origin = self.leverage(np.zeros((1, len(self.slopes))))
@@ -57,21 +64,19 @@ class LeastSquares:
 
     @property
     def p_values(self) -> Floats:
-        from scipy.special import stdtr
-
-        return np.asarray(2 * stdtr(self.degrees_of_freedom, -np.abs(self.t_values)))
+        return two_sided_p(self.t_values, self.degrees_of_freedom)
 
     @property
     def margins(self) -> Floats:
         """Half the width of each parameter's confidence interval."""
-        return self._critical_t * self.std_errors
+        return critical_t(self.degrees_of_freedom) * self.std_errors
 
     def predict(self, x: Floats) -> Floats:
         return predict(self.surface.minimum, x)
 
     def bands(self, x: Floats) -> tuple[Floats, Floats]:
         """Half-widths at `x` of the intervals for the mean of y, and for one new y."""
-        reach, leverage = self._critical_t * self.residual_sd, self.leverage(x)
+        reach, leverage = critical_t(self.degrees_of_freedom) * self.residual_sd, self.leverage(x)
         return reach * np.sqrt(leverage), reach * np.sqrt(1 + leverage)
 
     def leverage(self, x: Floats) -> Floats:
@@ -81,12 +86,19 @@ class LeastSquares:
             leverage[block] = np.einsum("ij,ij->i", whitened, whitened) + 1 / self.surface.rows
         return leverage
 
+    def basis(self, x: Floats) -> Floats:
+        """Rows of (x, 1) in the coordinates that make the training columns orthonormal."""
+        basis = np.full((len(x), len(self.surface.minimum)), self.surface.rows**-0.5)
+        basis[:, :-1] = (x - self.surface.mean_x).dot(self.whitener)
+        return basis
+
     def diagnose(self, x: Floats, y: Floats) -> "Diagnostics":
         """The diagnostics of the rows that the line was fitted to."""
         fitted, leverage = self.predict(x), self.leverage(x)
         free = np.where(leverage < 1 - 1e-12, 1 - leverage, np.nan)
-        exact = self.surface.lowest_rmse <= 1e-12 * self.surface.sd_y  # residuals are rounding
-        studentised = (y - fitted) / ((np.nan if exact else self.residual_sd) * np.sqrt(free))
+        studentised = (y - fitted) / (
+            (np.nan if self.is_exact else self.residual_sd) * np.sqrt(free)
+        )
         cooks_distance = studentised**2 * leverage / (free * len(self.surface.minimum))
         return Diagnostics(fitted, y - fitted, studentised, leverage, cooks_distance)
 
@@ -94,12 +106,6 @@ class LeastSquares:
     def whitener(self) -> Floats:
         """The inverse of `root`: centred predictors times this have the identity as scatter."""
         return np.asarray(np.linalg.solve(self.root, np.eye(len(self.root))), dtype=np.float64)
-
-    @property
-    def _critical_t(self) -> float:
-        from scipy.special import stdtrit
-
-        return float(stdtrit(self.degrees_of_freedom, (1 + CONFIDENCE) / 2))
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,3 +115,15 @@ class Diagnostics:
     studentised: Floats
     leverage: Floats
     cooks_distance: Floats
+
+
+def two_sided_p(t_values: Floats, degrees_of_freedom: int) -> Floats:
+    from scipy.special import stdtr
+
+    return np.asarray(2 * stdtr(degrees_of_freedom, -np.abs(t_values)))
+
+
+def critical_t(degrees_of_freedom: int) -> float:
+    from scipy.special import stdtrit
+
+    return float(stdtrit(degrees_of_freedom, (1 + CONFIDENCE) / 2))
