@@ -33,12 +33,16 @@ _EXPLANATIONS = {
 
 
 def verdict(surface: Surface, trace: Trace, settings: LineSettings) -> Verdict:
+    """CONVERGED is for a descent that has settled at the best line, not one passing through."""
     point, step = trace.points[-1], settings.learning_rate
-    if surface.converged(point):
+    arrived, stopped_early = surface.converged(point), trace.steps[-1] < settings.iterations
+    if arrived and (stopped_early or surface.converged(trace.points[-2:][0])):
         return Verdict.CONVERGED
     turned_back = len(trace.points) > 2 and np.linalg.norm(point - trace.points[-3]) < step
     if settings.method == "adaptive" or not turned_back:
         return Verdict.CRAWLING
+    if arrived:
+        return Verdict.BOUNCING
 
     gradient = surface.gradient(point)
     direction = gradient / math.hypot(*gradient)

@@ -1,22 +1,26 @@
 """Normalised gradient descent: `P ← P − step · g/‖g‖`."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from core.arrays import EPSILON, Floats, Ints
 from core.progress import tracked
-from core.regression.surface import Surface
+from core.regression.bowl import Bowl, gradient
+from core.regression.surface import FactoredSurface, Surface
 from core.settings.regression import LineSettings
 
 GROWTH = 1.25
 """The factor by which an adaptive step grows after it lowers E."""
-AT_MINIMUM = 1e-12
-"""In standard deviations of y."""
+FLAT = 2 * EPSILON
+"""A gradient this short, in standard deviations of y, is rounding."""
+NUMBERS_IN_A_BATCH = 2**20
+USUAL_STEPS = 200
 LONGEST_FULL_TRACE = 1000
 
 
@@ -28,12 +32,31 @@ class Trace:
     points: Floats  # (m, p + 1)
 
 
-def descend(surface: Surface, settings: LineSettings) -> Trace:
+@dataclass(frozen=True, eq=False)
+class Descent:
+    surface: FactoredSurface
+    trace: Trace
+
+
+def descend(surface: FactoredSurface, settings: LineSettings) -> Trace:
+    return next(descend_each(iter([surface]), len(surface.mean_x), settings)).trace
+
+
+def descend_each(
+    surfaces: Iterator[FactoredSurface], predictors: int, settings: LineSettings
+) -> Iterator[Descent]:
+    """Adaptive descents are taken in batches, since a step costs little more for many than one."""
+    start = np.array([settings.start_a] * predictors + [settings.start_b])
+    step, iterations = settings.learning_rate, settings.iterations
     if settings.method == "exact":
-        return Trace(np.zeros(1, dtype=np.intp), surface.minimum[None, :])
-    start = np.array([settings.start_a] * len(surface.mean_x) + [settings.start_b])
-    method = _fixed if settings.method == "fixed" else _adaptive
-    return method(surface, start, settings.learning_rate, settings.iterations)
+        yield from (Descent(s, Trace(np.arange(1), s.minimum[None, :])) for s in surfaces)
+    elif settings.method == "fixed":
+        yield from (Descent(s, _fixed(s, start, step, iterations)) for s in surfaces)
+    else:
+        size = max(NUMBERS_IN_A_BATCH // (len(start) * (len(start) + USUAL_STEPS)), 1)
+        while batch := list(islice(surfaces, size)):
+            bowls = [surface.bowl for surface in batch]
+            yield from map(Descent, batch, _adaptive(bowls, start, step, iterations))
 
 
 def _fixed(surface: Surface, start: Floats, step: float, iterations: int) -> Trace:
@@ -45,10 +68,10 @@ def _fixed(surface: Surface, start: Floats, step: float, iterations: int) -> Tra
     points = [point]
     for stride in tracked(strides, len(strides), "Descending"):
         for _ in range(stride):
-            gradient = gradient_at(point)
-            if (length := norm(gradient)) <= rounding:
+            uphill = gradient_at(point)
+            if (length := norm(uphill)) <= rounding:
                 break
-            point = point - step / length * gradient
+            point = point - step / length * uphill
         points.append(point)
     return Trace(kept, np.array(points).view(np.float64).reshape(len(kept), -1))
 
@@ -79,28 +102,32 @@ def _thinned(iterations: int) -> tuple[Ints, list[int]]:
     return kept, np.diff(kept).tolist()
 
 
-def _adaptive(surface: Surface, start: Floats, step: float, iterations: int) -> Trace:
-    """Steps on centred and whitened data that grow while E falls, and halve when it would not.
+def _adaptive(
+    bowls: Sequence[Bowl], start: Floats, first_step: float, iterations: int
+) -> Iterator[Trace]:
+    """Steps down each bowl that grow while E falls, and halve when it would not.
 
-    On such data the surface is a round bowl: every gradient points straight away from the minimum,
-    and E rises with the distance from it. So a step changes only that signed distance.
+    Every array has a column for each bowl. A descent ends where its gradient vanishes.
     """
-    whole_way = math.sqrt(surface.excess(start) / surface.rows) / (surface.sd_y or 1.0)
-    if whole_way == 0:
-        return Trace(np.zeros(1, dtype=np.intp), start[None, :])
-    distance = whole_way
-    distances = [distance]
-    for _ in range(iterations):
-        tried = distance - step if distance > 0 else distance + step
-        # A step too short to register is still downhill, and must be allowed to grow.
-        if step < 2 * abs(distance):
-            distance, step = tried, step * GROWTH
-        else:
-            step /= 2
-        if abs(distance) < AT_MINIMUM:
-            distances.append(0.0)
+    covariances = np.column_stack([bowl.covariances for bowl in bowls])
+    places = np.column_stack([bowl.place(start) for bowl in bowls])
+    steps, path, moving = np.full(len(bowls), first_step), [places], []
+    for _ in tracked(range(iterations), iterations, "Descending"):
+        uphill = gradient(places, covariances)
+        lengths = np.hypot.reduce(uphill)
+        if not np.count_nonzero(sloping := lengths > FLAT):
             break
-        distances.append(distance)
-    share_left = np.array(distances)[:, None] / whole_way
-    points = share_left * start + (1 - share_left) * surface.minimum
-    return Trace(np.arange(len(points)), points)
+        uphill /= np.maximum(lengths, FLAT)
+        move = steps * uphill
+        # E is quadratic, so its change is the step times the slope halfway. Subtracting two
+        # values of E would lose the last eight digits of the line.
+        falls = sloping & (np.add.reduce(gradient(places - move / 2, covariances) * uphill) > 0)
+        places = places - falls * move
+        steps *= np.where(falls, GROWTH, 0.5)
+        path.append(places)
+        moving.append(sloping)
+    paths, taken = np.array(path), np.reshape(moving, (-1, len(bowls))).sum(axis=0, dtype=np.intp)
+    for number, (bowl, count) in enumerate(zip(bowls, taken, strict=True)):
+        points = bowl.points(paths[: count + 1, :, number])
+        points[0] = start
+        yield Trace(np.arange(count + 1), points)

@@ -1,5 +1,6 @@
 """The surface of all rows but one fold, from the merged moments of the other folds."""
 
+import math
 from collections.abc import Iterator, Sequence
 from functools import reduce
 from operator import add
@@ -7,9 +8,10 @@ from operator import add
 import numpy as np
 
 from core.arrays import Floats, Ints, blocks
+from core.regression.bowl import Bowl
 from core.regression.inference import LeastSquares
 from core.regression.least_squares import cholesky_if_safe, factorise, side_by_side
-from core.regression.surface import Surface, predict
+from core.regression.surface import FactoredSurface, predict
 from core.stats.moments import FoldMoments, Moments
 
 
@@ -31,7 +33,7 @@ class Whitening:
         """The moments of a batch of rows. Those of several batches add up."""
         return Moments.of((self._axes @ side_by_side(x, y, self._origin).T).T)
 
-    def surface(self, moments: Moments) -> Surface | None:
+    def surface(self, moments: Moments) -> FactoredSurface | None:
         """In the data's own units. None if these rows barely vary in some direction."""
         whole, root = self._fit.surface, self._fit.root
         products, mean = moments.full_scatter(), moments.means[0]
@@ -43,13 +45,18 @@ class Whitening:
         mean_x, change = whole.mean_x + mean[:-1] @ root, self._fit.whitener @ tilt
         minimum = whole.minimum + np.append(change, mean[-1] - change @ mean_x)
         sse = max(float(products[-1, -1] - tilt @ pull), 0.0)
-        own_root = triangle @ root
-        return Surface(int(moments.counts[0]), mean_x, own_root.T @ own_root, minimum, sse)
+        rows, own_root = int(moments.counts[0]), triangle @ root
+        # The moments are of y less a line. Adding that line back gives the factor of y itself.
+        y_column = np.linalg.solve(triangle.T, pull) + own_root @ self._fit.slopes
+        mean_y = float(self._origin[-1] + mean[-1] + mean[:-1] @ root @ self._fit.slopes)
+        sd_y = math.sqrt((y_column @ y_column + sse) / rows)
+        bowl = Bowl(rows, mean_x, mean_y, np.full(len(root), True), own_root, y_column, sd_y)
+        return FactoredSurface(rows, mean_x, own_root.T @ own_root, minimum, sse, bowl)
 
 
 def surfaces_without(
     folds: Sequence[Ints], x: Floats, y: Floats, whole: LeastSquares
-) -> Iterator[Surface]:
+) -> Iterator[FactoredSurface]:
     """For each fold in turn, the surface of the other rows.
 
     A fold that holds nearly all the spread in some direction, such as a rare level, is refitted

@@ -9,7 +9,8 @@ from operator import add
 import numpy as np
 
 from core.arrays import EPSILON, Bools, Floats, blocks
-from core.regression.surface import Surface
+from core.regression.bowl import Bowl
+from core.regression.surface import FactoredSurface
 from core.stats.moments import Moments
 
 DEPENDENT = 1e-7
@@ -20,7 +21,7 @@ SAFE_PIVOT = 1e-4
 
 @dataclass(frozen=True, eq=False)
 class Factorisation:
-    surface: Surface  # with a slope of 0 for each predictor that is not `independent`
+    surface: FactoredSurface  # with a slope of 0 for each predictor that is not `independent`
     root: Floats  # upper triangular; rootᵀ·root is the scatter of the independent predictors
     constant: Bools  # (p,)
     independent: Bools  # (p,)
@@ -85,7 +86,10 @@ def _from_triangle(rows: int, mean: Floats, centred: Floats) -> Factorisation:
     slopes[independent] = np.linalg.solve(root, explained)
     scatter[np.ix_(independent, independent)] = root.T @ root
     minimum = np.append(slopes, mean[-1] - slopes @ mean[:-1])
-    surface = Surface(rows, mean[:-1], scatter, minimum, float(unexplained @ unexplained))
+    sse = float(unexplained @ unexplained)
+    sd_y = math.sqrt((explained @ explained + sse) / rows)
+    bowl = Bowl(rows, mean[:-1], float(mean[-1]), independent, root, explained, sd_y)
+    surface = FactoredSurface(rows, mean[:-1], scatter, minimum, sse, bowl)
     return Factorisation(surface, root, spread <= rounding, independent)
 
 

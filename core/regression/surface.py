@@ -9,7 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import EPSILON, Floats
+from core.regression.bowl import Bowl
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,8 +59,21 @@ class Surface:
     def lowest_rmse(self) -> float:
         return math.sqrt(self.lowest_sse / self.rows)
 
+    @property
+    def rounding(self) -> float:
+        """How far a prediction can be off merely because its terms are rounded."""
+        terms = np.abs(self.minimum) @ np.append(np.abs(self.mean_x), 1) + self.sd_y
+        return 4 * EPSILON * (float(terms) or 1.0)
+
     def converged(self, point: Floats) -> bool:
-        return bool(self.rmse(point) <= 1.001 * self.lowest_rmse + 1e-9 * self.sd_y)
+        return bool(self.rmse(point) <= 1.001 * self.lowest_rmse + 1e-9 * self.sd_y + self.rounding)
+
+
+@dataclass(frozen=True, eq=False)
+class FactoredSurface(Surface):
+    """A surface that still has the factor of its rows, and so can be descended adaptively."""
+
+    bowl: Bowl
 
 
 def predict(point: Floats, x: Floats) -> Floats:

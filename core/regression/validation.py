@@ -1,22 +1,23 @@
 """Fit the line to all rows, and test it fold by fold."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from core import limits
-from core.arrays import EPSILON, Bools, Floats, Ints, column_names, finite_numbers
+from core.arrays import Bools, Floats, Ints, column_names, finite_numbers
 from core.findings import Finding, InputError, named, quoted
 from core.progress import tracked
 from core.regression.convergence import Verdict, not_converged, verdict
-from core.regression.descent import Trace, descend
+from core.regression.descent import Descent, descend_each
 from core.regression.fold_surfaces import surfaces_without
 from core.regression.histogram import Histogram, histogram
 from core.regression.inference import LeastSquares
 from core.regression.least_squares import Factorisation, factorise
-from core.regression.surface import Surface, describe, predict
+from core.regression.surface import FactoredSurface, describe, predict
 from core.settings.regression import LineSettings
 from core.stats import folds
 
@@ -38,12 +39,6 @@ class Line:
 
     def predict(self, x: object) -> Floats:
         return predict(self.point, finite_numbers(x, "x").reshape(-1, len(self.slopes)))
-
-
-@dataclass(frozen=True, eq=False)
-class Descent:
-    surface: Surface
-    trace: Trace
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +64,8 @@ class LineFit(Line):
     """Which of the columns given are among the `predictors`."""
     descent: Descent
     converged: bool
+    """Whether the last step ended at the best line, be it only by luck."""
+    verdict: Verdict
     least_squares: LeastSquares
     folds: tuple[Fold, ...]
     findings: tuple[Finding, ...]
@@ -78,6 +75,11 @@ class LineFit(Line):
             f"LineFit({describe(self.point)}, mean_rmse={self.mean_rmse:.4g}, "
             f"folds={len(self.folds)}, converged={self.converged})"
         )
+
+    @property
+    def settled(self) -> bool:
+        """Whether the descent has stopped moving, which after a lucky last step it has not."""
+        return self.verdict == Verdict.CONVERGED
 
     @property
     def descents(self) -> dict[str, Descent]:
@@ -105,7 +107,14 @@ def cross_validate_line(x: object, y: object, **settings: Any) -> LineFit:
     return fit_line(predictors, target.ravel(), names, LineSettings(**settings))
 
 
-def fit_line(x: Floats, y: Floats, names: Sequence[str], settings: LineSettings) -> LineFit:
+def fit_line(
+    x: Floats,
+    y: Floats,
+    names: Sequence[str],
+    settings: LineSettings,
+    restore: Callable[[Floats], Floats] | None = None,
+) -> LineFit:
+    """`restore` takes a transformed y back to its own units, where the folds' errors are taken."""
     count = folds.fold_count(settings.folds, len(y))
     limits.check_rank(*x.shape)
     if settings.method != "exact":
@@ -120,46 +129,62 @@ def fit_line(x: Floats, y: Floats, names: Sequence[str], settings: LineSettings)
         x = np.compress(used, x, axis=1)
         whole = factorise(x, y)
 
-    trace = descend(whole.surface, settings)
-    outcome = verdict(whole.surface, trace, settings)
-    if outcome != Verdict.CONVERGED:
-        findings.append(not_converged(outcome, whole.surface, trace, settings))
     least_squares = LeastSquares(whole.surface, whole.root)
+    if settings.shuffle:
+        parts = folds.shuffled(len(y), count, settings.seed)
+    else:
+        parts = folds.in_file_order(len(y), count)
+    surfaces: Iterator[FactoredSurface]
+    if settings.train_on_fold:
+        surfaces = (factorise(x[rows], y[rows]).surface for rows in parts)
+    else:
+        surfaces = surfaces_without(parts, x, y, least_squares)
+    descents = descend_each(chain([whole.surface], surfaces), x.shape[1], settings)
+
+    descent = next(descents)
+    point, outcome = descent.trace.points[-1], verdict(whole.surface, descent.trace, settings)
+    if not (converged := whole.surface.converged(point)):
+        findings.append(not_converged(outcome, whole.surface, descent.trace, settings))
+    own_units = restore or np.asarray
+    rounding = _restored_rounding(whole.surface, own_units)
+    tested = _folds(
+        x, own_units(y), zip(parts, descents, strict=True), own_units, rounding, settings
+    )
     return LineFit(
-        point=trace.points[-1],
+        point=point,
         settings=settings,
         predictors=tuple(name for name, keep in zip(names, used, strict=True) if keep),
         used=used,
-        descent=Descent(whole.surface, trace),
-        converged=outcome == Verdict.CONVERGED,
+        descent=descent,
+        converged=converged,
+        verdict=outcome,
         least_squares=least_squares,
-        folds=tuple(tracked(_folds(x, y, least_squares, count, settings), count, "Testing folds")),
+        folds=tuple(tracked(tested, count, "Testing folds")),
         findings=tuple(findings),
     )
 
 
 def _folds(
-    x: Floats, y: Floats, fit: LeastSquares, count: int, settings: LineSettings
+    x: Floats,
+    observed: Floats,
+    descents: Iterable[tuple[Ints, Descent]],
+    restore: Callable[[Floats], Floats],
+    rounding: float,
+    settings: LineSettings,
 ) -> Iterator[Fold]:
-    if settings.shuffle:
-        parts = folds.shuffled(len(y), count, settings.seed)
-    else:
-        parts = folds.in_file_order(len(y), count)
-    if settings.train_on_fold:
-        surfaces: Iterator[Surface] = (factorise(x[rows], y[rows]).surface for rows in parts)
-    else:
-        surfaces = surfaces_without(parts, x, y, fit)
-    whole = fit.surface
-    size_of_terms = np.abs(whole.minimum) @ np.append(np.abs(whole.mean_x), 1) + whole.sd_y
-    for number, (rows, surface) in enumerate(zip(parts, surfaces, strict=True)):
-        trace = descend(surface, settings)
-        point = trace.points[-1].copy()
+    for number, (rows, descent) in enumerate(descents):
+        point = descent.trace.points[-1].copy()
         if settings.train_on_fold:
-            errors = np.delete(predict(point, x) - y, rows)
+            errors = np.delete(restore(predict(point, x)) - observed, rows)
         else:
-            errors = predict(point, x.take(rows, axis=0)) - y.take(rows)
-        descent = Descent(surface, trace) if number < TRACED_FOLDS else None
-        yield Fold(point, rows, histogram(errors, 4 * EPSILON * size_of_terms), descent)
+            errors = restore(predict(point, x.take(rows, axis=0))) - observed.take(rows)
+        yield Fold(
+            point, rows, histogram(errors, rounding), descent if number < TRACED_FOLDS else None
+        )
+
+
+def _restored_rounding(surface: FactoredSurface, restore: Callable[[Floats], Floats]) -> float:
+    return float(np.ptp(restore(surface.bowl.mean_y + np.array([0, surface.rounding]))))
 
 
 def _left_out(whole: Factorisation, names: Sequence[str]) -> list[Finding]:
