@@ -123,6 +123,35 @@ def predict(model: Path, new: Path, out: Path | None, as_json: bool, **settings:
     _show(*predicting.predict(open_source(model), _table(new), given(settings), out, as_json))
 
 
+@options_of(RegressionSettings, ReadSettings, but="inverse")
+@foldline.command()
+@click.argument("outputs", metavar="OUTPUT...", type=FILE, nargs=-1, required=True)
+@click.option("--data", type=FILE, required=True, help="The data that the programs were given.")
+@click.option("--parameters", type=FILE, help="The parameter file, if it is a separate one.")
+@click.option("--out", type=FILE, help="Write the gradebook as CSV, to a new file.")
+@json_option
+def check(
+    outputs: tuple[Path, ...],
+    data: Path,
+    parameters: Path | None,
+    out: Path | None,
+    as_json: bool,
+    **settings: Any,
+) -> None:
+    """Mark what students' programs printed.
+
+    Each OUTPUT is read as text and never run. Its numbers must be right to --precision decimals.
+    The exit status is 0 whatever the marks.
+    """
+    from core.cli import checking
+
+    source, second, memo = _table(data), _table(parameters) if parameters else None, LastResults()
+    with terminal.progress_bar():
+        analysis = request("regression", memo, source, second, None, None, given(settings))
+        answered = checking.check(analysis, memo, outputs, out, as_json)
+    _show(*answered)
+
+
 @foldline.command("open")
 @click.argument("analysis", type=FILE)
 @json_option

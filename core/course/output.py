@@ -1,8 +1,21 @@
 """The assignment's own formats: its output, and its parameter file."""
 
 from core.analysis.regression import Regression
-from core.course.experiments import output_rows
+from core.regression.histogram import BINS
+from core.regression.validation import LineFit
 from core.settings.regression import PARAMETER_KEYS, RegressionSettings
+
+HEADING = "Output of the validation"
+LINE_CELLS = ("a", "b", "error")
+CELLS = (*LINE_CELLS, *(f"bin {i + 1}" for i in range(BINS)))
+
+
+def output_rows(fit: LineFit, histograms: bool = True) -> list[list[float]]:
+    """The numbers of the assignment's output: a row per fold."""
+    return [
+        [*fold.point.tolist(), fold.rmse, *(fold.histogram.frequencies.tolist() * histograms)]
+        for fold in fit.folds
+    ]
 
 
 def assignment_output(result: Regression) -> str:
@@ -11,7 +24,7 @@ def assignment_output(result: Regression) -> str:
         " ".join(f"{value:{digits + 4}.{digits}f}" for value in row)
         for row in output_rows(result.fit, result.settings.histograms)
     ]
-    return "\n".join([rule, "Output of the validation", rule, *lines])
+    return "\n".join([rule, HEADING, rule, *lines])
 
 
 def parameter_file(settings: RegressionSettings) -> str:
