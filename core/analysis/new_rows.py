@@ -7,7 +7,10 @@ from core.reading.source import Source
 
 Question = Literal["regression", "classification"]
 TypedRow = tuple[tuple[str, float | str], ...]
-"""Values by column name, with numbers in the column's own unit. An empty box has no entry."""
+"""Values by column name, with numbers in the column's own unit and dates as text.
+
+An empty box has no entry.
+"""
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from core.analysis.request import Analysis, Role
 from core.analysis.samples import open_sample
 from core.findings import Finding, InputError, UnreadableError, listed, named
 from core.preparing.design import design_for
+from core.preparing.variables import split
 from core.reading.files import parameters_in
 from core.reading.source import Source
 from core.reading.table import Table, folded
@@ -254,9 +255,13 @@ def _with_columns_of(table: Table, new: _Opened) -> _Opened:
     def some(names: tuple[str, ...] | None) -> tuple[str, ...]:
         return tuple(filter(one, names or ()))
 
+    def has_term(term: str | None) -> bool:
+        return term is not None and _has_column(table, split(table, term)[0])
+
     line, classes = new.analysis.regression, new.analysis.classification
+    x, y = tuple(filter(has_term, line.x or ())), line.y if has_term(line.y) else None
     return new.having(
-        regression=line.changed(x=some(line.x) or None, y=one(line.y)),
+        regression=line.changed(x=x or None, y=y),
         classification=classes.changed(
             label=one(classes.label),
             groups=NO_GROUPS if classes.groups == NO_GROUPS else one(classes.groups),

@@ -25,7 +25,7 @@ def resolved(analysis: Analysis, task: Task, memo: Memo) -> Analysis:
             analysis = analysis.changed(task, folds=_folds(analysis, task, memo))
     with suppress(InputError):
         x, y = choose_columns(table, analysis.regression)
-        analysis = analysis.changed("regression", x=[column.name for column in x], y=y.name)
+        analysis = analysis.changed("regression", x=[term.name for term in x], y=y.name)
     with suppress(InputError):
         roles = choose_roles(table, analysis.classification)
         features = [column.name for column in roles.features]

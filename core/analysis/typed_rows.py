@@ -50,6 +50,8 @@ def as_file(typed: Sequence[TypedRow], recipe: Recipe, reading: ReadSettings) ->
 
 
 def _takes(feature: Feature, value: float | str | None) -> bool:
+    if feature.calendar:
+        return isinstance(value, str) and bool(value.strip())
     return value in feature.levels if feature.levels else isinstance(value, int | float)
 
 

@@ -7,11 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
-from core.findings import Finding, Fix, named, on_lines, quoted
+from core.findings import Finding, Fix, InputError, named, on_lines, quoted
 from core.preparing.label_findings import codes_read_as_missing, similar_levels
-from core.preparing.recipe import Feature, Recipe
+from core.preparing.recipe import Feature, Recipe, Term
 from core.preparing.roles import Unsuitable
 from core.preparing.rows import complete_rows, numbers_and_others, require_rows, rows_to_fill
+from core.preparing.transforms import IDENTITY
 from core.preparing.unparsable import LeaveOut, new_rows_error, refused, unparsable_error
 from core.reading.table import Column, Table
 from core.settings.reading import CellSettings
@@ -76,7 +77,8 @@ def design_for(
     table: Table, recipe: Recipe, cells: CellSettings, label: Column | None = None
 ) -> Design:
     """A recipe applied to a test or prediction file, whose columns are found by name."""
-    columns = {feature: table.column(feature.name) for feature in recipe.features}
+    columns = {feature: feature.read(table) for feature in recipe.features}
+    require_dates(table, [column for f, column in columns.items() if f.calendar], cells)
     numbers = [column for feature, column in columns.items() if feature.levels is None]
     if bad := refused(numbers, cells):
         raise new_rows_error(table, bad[0])
@@ -91,7 +93,26 @@ def design_for(
         if unseen.any():
             usable &= ~unseen
             findings += (_unseen_category(table, column, unseen),)
+    for feature, column in columns.items():
+        if feature.calendar and feature.calendar.day_first is None:
+            findings += feature.calendar.doubts(column)
+        for term in (term for term in feature.terms if term.transform != IDENTITY):
+            if (outside := usable & np.isnan(term.of(column.numbers))).any():
+                usable &= ~outside
+                findings += (_outside_domain(table, term, outside),)
     return Design(table, recipe, np.flatnonzero(usable), table.findings + findings)
+
+
+def require_dates(table: Table, counted: Sequence[Column], cells: CellSettings) -> None:
+    """Refuse a cell that is no date, in columns whose dates are counted as days."""
+    if bad := refused(counted, cells):
+        row = int(bad[0].unparsable.argmax())
+        raise InputError(
+            f"{table.title}, line {table.lines[row]}, column {quoted(bad[0].name)}: "
+            f"{quoted(bad[0].cell(row))} is not a usable date.",
+            "Write it like 2024-03-31, or treat such cells as missing.",
+            Fix("Treat them as missing", {"bad_cells": "skip"}),
+        )
 
 
 def left_out(reasons: Mapping[str, Unsuitable]) -> tuple[Finding, ...]:
@@ -124,6 +145,15 @@ def numbers_read_as_text(columns: Sequence[Column]) -> tuple[Finding, ...]:
         )
         for column in columns
         if column.kind == "text" and 0 < column.unparsable.sum() <= column.present / 2
+    )
+
+
+def _outside_domain(table: Table, term: Term, outside: Bools) -> Finding:
+    return Finding(
+        "outside_domain",
+        f"No prediction for {on_lines(table.lines[outside])} of {table.title}: "
+        f"{quoted(term.name)} needs {term.transform.domain}.",
+        f"Check those values, or fit the line to {quoted(term.column)} as it is.",
     )
 
 

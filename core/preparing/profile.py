@@ -52,7 +52,8 @@ class Profile:
         table = design.table
         planned = (replace(c, merged=(), assumed_thousands="") for c in table.plan.columns)
         plan = replace(table.plan, sheet=None, skipped=(), columns=tuple(planned))
-        columns = [table.column(f.name) for f in design.recipe.features if f.levels is None]
+        numeric = (f for f in design.recipe.features if not (f.levels or f.calendar))
+        columns = [table.column(feature.name) for feature in numeric]
         profiles = (
             ColumnProfile(column.name, column.unit, _may_be_fractions(column), *summary)
             for part, x in _in_blocks(columns, design.rows)

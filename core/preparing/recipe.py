@@ -10,7 +10,9 @@ import numpy as np
 from core import limits
 from core.arrays import LARGEST, Floats, Ints, blocks
 from core.findings import InputError, quoted
+from core.preparing.dates import Calendar
 from core.preparing.steps import Steps
+from core.preparing.transforms import IDENTITY, Transform
 from core.reading.table import Column, Table
 
 EMPTY = ""
@@ -22,10 +24,20 @@ class Term(NamedTuple):
 
     column: str
     level: str | None = None
+    transform: Transform = IDENTITY
+    centre: float = 0.0
+    """What is taken from the column first."""
 
     @property
     def name(self) -> str:
-        return self.column if self.level is None else f"{self.column} = {self.level or '(empty)'}"
+        if self.level is not None:
+            return f"{self.column} = {self.level or '(empty)'}"
+        shifted = f"({self.column} {'−' if self.centre > 0 else '+'} {abs(self.centre):.15g})"
+        return self.transform.name(shifted if self.centre else self.column)
+
+    def of(self, values: Floats) -> Floats:
+        """The term at these values of a column of numbers; NaN outside its domain."""
+        return self.transform.apply(values - self.centre if self.centre else values)
 
 
 @dataclass(frozen=True)
@@ -35,12 +47,31 @@ class Feature:
     name: str
     levels: tuple[str, ...] | None = None
     unit: str = ""
+    transforms: tuple[Transform, ...] = (IDENTITY,)
+    """A column of numbers or dates has a term for each."""
+    centre: float = 0.0
+    """What its square and cube are taken about."""
+    calendar: Calendar | None = None
+    """For a column of dates."""
 
     @property
     def terms(self) -> list[Term]:
-        if self.levels is None:
-            return [Term(self.name)]
-        return [Term(self.name, level) for level in self.levels[1:]]
+        if self.levels is not None:
+            return [Term(self.name, level) for level in self.levels[1:]]
+        return [
+            Term(self.name, None, transform, self.centre if transform.power in (2, 3) else 0.0)
+            for transform in self.transforms
+        ]
+
+    @property
+    def reference(self) -> str | None:
+        """The level of a text column that the others are compared with."""
+        return self.levels[0] if self.levels else None
+
+    def read(self, table: Table) -> Column:
+        """Its column in a table, with dates as days."""
+        column = table.column(self.name)
+        return self.calendar.counted(column) if self.calendar else column
 
     @classmethod
     def of(cls, column: Column, rows: Ints) -> Self | None:
@@ -70,10 +101,13 @@ class Recipe:
     features: tuple[Feature, ...]
     steps: Steps = field(default_factory=Steps)
     """What follows `encode`."""
+    order: tuple[int, ...] | None = None
+    """Where each column of the matrix is among the features' terms, if they are rearranged."""
 
     @cached_property
     def terms(self) -> list[Term]:
-        return [term for feature in self.features for term in feature.terms]
+        terms = [term for feature in self.features for term in feature.terms]
+        return terms if self.order is None else [terms[i] for i in self.order]
 
     @cached_property
     def names(self) -> list[str]:
@@ -118,7 +152,7 @@ class Recipe:
         """With NaN for a missing value, unless that is a level."""
         width = len(self.terms)
         limits.check_table(f"{table.title} with its text columns as numbers", len(rows), width)
-        columns = [table.column(feature.name) for feature in self.features]
+        columns = [feature.read(table) for feature in self.features]
         values = [
             column.numbers if feature.levels is None else _codes(column, feature.levels)
             for feature, column in zip(self.features, columns, strict=True)
@@ -128,12 +162,12 @@ class Recipe:
             taken, parts = block if len(rows) == table.rows else rows[block], []
             for feature, column in zip(self.features, values, strict=True):
                 if feature.levels is None:
-                    parts.append(column[taken])
+                    parts.extend(term.of(column[taken]) for term in feature.terms)
                 else:
                     is_level = column[taken] == np.arange(1, len(feature.levels))[:, None]
                     parts.extend(np.where(column[taken] < 0, np.nan, is_level))
             x[block] = np.array(parts, dtype=np.float64).T
-        return x
+        return x if self.order is None else x.take(self.order, axis=1)
 
 
 def _codes(column: Column, levels: tuple[str, ...]) -> Ints:

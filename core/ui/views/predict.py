@@ -60,7 +60,7 @@ def _values(new: LinePredictions) -> None:
     text.findings(new.findings, "regression", "prediction")
     answers = line_tables.predictions(new)
     widgets.table(_as_typed("regression", new.model, new.table, answers), "Predictions")
-    st.caption("The intervals are those of least squares: for single new rows, and for their mean.")
+    st.caption("The intervals are for single new rows, and for their mean.")
 
 
 def _classes(new: ClassPredictions) -> None:
@@ -104,6 +104,9 @@ def _ask(model: Model, feature: Feature) -> float | str | None:
     label = text.safe(_heading(feature))
     if feature.levels:
         return st.selectbox(label, feature.levels, index=None, placeholder="Choose", width=170)
+    if feature.calendar:
+        example = feature.calendar.written(0)
+        return st.text_input(label, placeholder=example, width=170).strip() or None
     known = next(column for column in model.profile.columns if column.name == feature.name)
     hint = f"{known.mean:.4g} ± {known.sd:.2g}"
     return st.number_input(label, value=None, format=EXACT, placeholder=hint, width=170)
@@ -115,12 +118,8 @@ def _editor(page: Question, model: Model) -> None:
     frame = pd.DataFrame({"Remove": [False] * len(rows)})
     for place, feature in enumerate(model.recipe.features):
         cells, heading = [row.get(feature.name) for row in rows], _heading(feature)
-        frame[str(place)] = pd.Series(cells, dtype=object if feature.levels else float)
-        formats[str(place)] = (
-            st.column_config.SelectboxColumn(heading, options=feature.levels)
-            if feature.levels
-            else st.column_config.NumberColumn(heading, format=EXACT)
-        )
+        frame[str(place)] = pd.Series(cells, dtype=float if _is_number(feature) else object)
+        formats[str(place)] = _format(feature, heading)
     st.caption("Your rows. Double-click a cell to change it.")
     write = partial(_edit, page, model)
     widgets.editor(frame, f"typed rows for {page}", write, list(frame.columns), **formats)
@@ -128,6 +127,18 @@ def _editor(page: Question, model: Model) -> None:
         lacking = [f.name for f in model.recipe.features if any(f.name not in row for row in rows)]
         message = f"Not predicted yet: {counted(waiting, 'row')} with no value in {named(lacking)}."
         st.info(text.safe(f"{message} Fill in the empty cells above."))
+
+
+def _format(feature: Feature, heading: str) -> Any:
+    if feature.levels:
+        return st.column_config.SelectboxColumn(heading, options=feature.levels)
+    if feature.calendar:
+        return st.column_config.TextColumn(heading)
+    return st.column_config.NumberColumn(heading, format=EXACT)
+
+
+def _is_number(feature: Feature) -> bool:
+    return not (feature.levels or feature.calendar)
 
 
 def _edit(page: Question, model: Model, edits: widgets.Edits) -> None:
@@ -145,7 +156,7 @@ def _as_typed(page: Question, model: Model, new: Table, answers: pd.DataFrame) -
     first = len(answers.columns) - len(new.columns)
     if state.analysis(page).rows_for(page).file is None:
         rows = [row for row in _usable(page, model) if len(row) == len(model.recipe.features)]
-        for feature in (feature for feature in model.recipe.features if not feature.levels):
+        for feature in filter(_is_number, model.recipe.features):
             typed = [repr(row[feature.name]).removesuffix(".0") for row in rows]
             unit, place = feature.unit, first + new.column(feature.name).place
             answers[answers.columns[place]] = [f"{number} {unit}".strip() for number in typed]
