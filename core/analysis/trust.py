@@ -137,7 +137,17 @@ class _Residuals:
 
     @cached_property
     def reset(self) -> Curve:
-        return Curve.of(self.exact, self.x, self.diagnostics, degree=3)
+        """One wild row is not a curve: if the bend goes when that row does, it is left out."""
+        curve = Curve.of(self.exact, self.x, self.diagnostics, degree=3)
+        distance = self.diagnostics.cooks_distance
+        moving = np.flatnonzero(distance > 1)
+        if not (len(moving) and len(curve.directions)):
+            return curve
+        row = moving[[distance[moving].argmax()]]
+        if assumptions.outlier_p_values(self.exact, self.diagnostics, row)[0] >= SIGNIFICANT:
+            return curve
+        rest = curve.without(row.item(), self.diagnostics)
+        return curve if _matters(rest.test(), CURVE_SHARE) else rest
 
     @cached_property
     def curve(self) -> Curve | None:

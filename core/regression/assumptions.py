@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -37,6 +37,14 @@ class Curve:
         left = diagnostics.residuals - gains.dot(directions)
         share = float(gains @ gains / (gains @ gains + left @ left))
         return cls(directions, left, share, exact.degrees_of_freedom - len(directions))
+
+    def without(self, row: int, diagnostics: Diagnostics) -> Self:
+        """With the share that the curve would remove had this row not been there."""
+        free = 1 - diagnostics.leverage[row]
+        line = _sse_without(row, diagnostics.residuals, free)
+        curve = _sse_without(row, self.residuals, free - (self.directions[:, row] ** 2).sum())
+        share = max(1 - curve / line, 0.0) if line else 0.0
+        return replace(self, share=share, degrees_of_freedom=self.degrees_of_freedom - 1)
 
     def test(self, inflation: float = 1.0) -> Departure:
         """The F test, where the added terms' variance is `inflation` times the classical one."""
@@ -110,6 +118,13 @@ def outlier_p_values(exact: LeastSquares, diagnostics: Diagnostics, rows: Ints) 
     freedom, squares = exact.degrees_of_freedom, diagnostics.studentised[rows] ** 2
     t_values = np.sqrt(squares * (freedom - 1) / np.maximum(freedom - squares, 1e-12))
     return np.minimum(two_sided_p(t_values, freedom - 1) * exact.surface.rows, 1)
+
+
+def _sse_without(row: int, residuals: Floats, free: float) -> float:
+    """`free` is 1 less the row's leverage. A sum that is only rounding is given as 0."""
+    whole = float(residuals @ residuals)
+    rest = whole - float(residuals[row] ** 2 / max(free, 1e-12))
+    return rest if rest > 1e-12 * whole else 0.0
 
 
 def _position(exact: LeastSquares, x: Floats, fitted: Floats) -> Floats:

@@ -71,6 +71,8 @@ def _checked(model: ClassModel | LineModel) -> ClassModel | LineModel:
     """Refuse parts that have the right types, but do not make one working model."""
     check_plan(model.profile.plan)
     require(model.recipe.terms and all(feature.terms for feature in model.recipe.features))
+    order, width = model.recipe.order, sum(len(f.terms) for f in model.recipe.features)
+    require(order is None or sorted(order) == list(range(width)))
     require(all(column.sd >= 0 for column in model.profile.columns))
     with np.errstate(all="raise", under="ignore"):
         trial = _try_classifier(model) if isinstance(model, ClassModel) else _try_line(model)
@@ -116,7 +118,14 @@ def _try_line(model: LineModel) -> Floats:
     _require_shape((2, p), model.ranges)
     require(p < surface.rows < 2**53 and surface.lowest_sse >= 0)
     x = model.ranges
-    return np.array([predict(model.point, x), exact.predict(x), exact.leverage(x)])
+    trial = [predict(model.point, x), exact.predict(x), exact.leverage(x)]
+    if robust := model.robust:
+        _require_shape((p + 1,), robust.estimates, robust.std_errors)
+        _require_shape((p + 1, p + 1), robust.covariance)
+        require(robust.degrees_of_freedom == exact.degrees_of_freedom)
+        require((robust.covariance.diagonal() >= 0).all())
+        trial.extend(model.bands(x))
+    return np.array(trial)
 
 
 def _require_shape(shape: tuple[object, ...], *arrays: np.ndarray | None) -> None:
