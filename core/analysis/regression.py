@@ -1,23 +1,48 @@
 """What line fits? The analysis of a table, stage by stage."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from core.analysis import cures
 from core.analysis.line_data import LineData, line_data
 from core.analysis.memo import Memo, afresh
 from core.analysis.request import Analysis
+from core.analysis.trust import Trust
 from core.arrays import Floats, Ints
-from core.findings import Finding, on_lines
-from core.models.line import LineModel, LinePredictions
+from core.findings import Finding, quoted
+from core.models.line import Inverse, LineModel, LinePredictions
 from core.preparing.recipe import Term
+from core.preparing.transforms import IDENTITY, parsed
 from core.reading.formats.assignment import missing_keys
 from core.regression.inference import Diagnostics
+from core.regression.surface import predict
 from core.regression.validation import LineFit, fit_line
 from core.settings.reading import ReadSettings
 from core.settings.regression import LineSettings, RegressionSettings
+
+CURVE_POINTS = 120
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """Where to draw a line whose terms all come from one column. Dates are NumPy's datetimes."""
+
+    column: str
+    rows: NDArray[Any]
+    """The column's value in each row used."""
+    along: NDArray[Any]
+    """Evenly spaced values of it."""
+    x: Floats
+    """The predictors at those values."""
+
+    @property
+    def is_of_dates(self) -> bool:
+        return self.along.dtype.kind == "M"
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,18 +61,51 @@ class FittedLine:
     def terms(self) -> list[Term]:
         return list(compress(self.data.design.recipe.terms, self.fit.used))
 
+    @property
+    def response(self) -> str:
+        """The name of y's column, without its transform."""
+        name = str(self.data.columns.y)
+        return name if self.data.y_scale == IDENTITY else parsed(name)[0]
+
+    @cached_property
+    def observed(self) -> Floats:
+        """y in its own units."""
+        return self.data.y_scale.restore(self.data.y)
+
+    def predict(self, point: Floats, x: Floats) -> Floats:
+        """In y's own units."""
+        return self.data.y_scale.restore(predict(point, x))
+
+    @cached_property
+    def ranges(self) -> Floats:
+        return np.array([self.x.min(axis=0), self.x.max(axis=0)])
+
+    @cached_property
+    def curve(self) -> Curve | None:
+        data = self.data
+        feature, rows, grid = data.only_feature, data.along, data.curve(CURVE_POINTS)
+        if feature and grid and rows is not None:
+            placed = feature.calendar.dates if feature.calendar else np.asarray
+            return Curve(feature.name, placed(rows), placed(grid[0]), grid[1][:, self.fit.used])
+        if len(self.fit.slopes) > 1:
+            return None
+        x = np.linspace(*self.ranges, CURVE_POINTS)
+        return Curve(self.fit.predictors[0], self.x[:, 0], x[:, 0], x)
+
     def model(self, reading: ReadSettings) -> LineModel:
         data, fit = self.data, self.fit
         return LineModel(
-            str(data.columns.y),
+            self.response,
             data.design.recipe,
             data.profile,
             reading,
             fit.used,
             fit.point,
             fit.least_squares,
-            np.array([self.x.min(axis=0), self.x.max(axis=0)]),
+            self.ranges,
             float(self.diagnostics.leverage.max()),
+            robust=self.trust.robust,
+            y_scale=data.y_scale,
         )
 
     @cached_property
@@ -55,11 +113,37 @@ class FittedLine:
         return self.fit.least_squares.diagnose(self.x, self.data.y)
 
     @cached_property
+    def trust(self) -> Trust:
+        exact, data = self.fit.least_squares, self.data
+        return Trust.of(exact, self.x, data.y, self.diagnostics, self.terms, data.design.lines)
+
+    @cached_property
+    def findings(self) -> tuple[Finding, ...]:
+        """About the descent, the assumptions and the data. A curve comes with its cure."""
+        doubts = (self._with_cure(f) if f.code == "curved" else f for f in self.trust.findings)
+        return (*self.fit.findings, *doubts, *self.data.design.findings)
+
+    def _with_cure(self, curved: Finding) -> Finding:
+        if (cure := cures.best(self.data, self.fit)) is None:
+            remedy = (
+                "No one squared, log or square-root term lowers the held-out error. Look at the "
+                "residuals for a step, or for groups of rows that differ."
+            )
+            return replace(curved, remedy=remedy)
+        before, gain = cure.rmse_before, 1 - cure.rmse_after / cure.rmse_before
+        after = cure.rmse_after if gain < 1 - cures.NEGLIGIBLE else 0
+        remedy = (
+            f"With {quoted(cure.term)}, the held-out error falls by {gain:.0%}, from "
+            f"{_rounded(before)} to {_rounded(after)}."
+        )
+        return replace(curved, remedy=remedy, fix=cure.fix)
+
+    @cached_property
     def influential(self) -> Ints:
-        """Up to ten rows whose Cook's distance is above the customary 4/n, the largest first."""
+        """The rows whose Cook's distance is above the customary 4/n, the largest first."""
         distance = self.diagnostics.cooks_distance
         rows = np.flatnonzero(distance > 4 / len(distance))
-        return rows[np.argsort(-distance[rows])[:10]]
+        return rows[np.argsort(-distance[rows])]
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +154,8 @@ class Regression:
     line: FittedLine
     is_assignment: bool
     predictions: LinePredictions | None
+    inverse: tuple[Inverse, ...]
+    """x read back from each y of the setting."""
     findings: tuple[Finding, ...]
 
     @cached_property
@@ -92,12 +178,11 @@ class Regression:
 def run_regression(analysis: Analysis, memo: Memo = afresh) -> Regression:
     settings, data = analysis.regression, line_data(analysis, memo)
     line = memo(_fit, data, settings.part(LineSettings))
-    findings = line.fit.findings + _dominant_rows(line) + data.design.findings
+    findings = line.findings
     if analysis.parameters.is_assignment:
         findings += missing_keys(analysis.parameters.given, settings)
-    predictions = None
+    model, predictions = memo(FittedLine.model, line, analysis.reading), None
     if analysis.predict is not None:
-        model = memo(FittedLine.model, line, analysis.reading)
         predictions = memo(LineModel.predict, model, analysis.predict_table(memo))
         findings += predictions.findings
     return Regression(
@@ -106,21 +191,16 @@ def run_regression(analysis: Analysis, memo: Memo = afresh) -> Regression:
         line,
         analysis.parameters.is_assignment and len(line.fit.slopes) == 1,
         predictions,
-        findings,
+        tuple(model.inverse(settings.inverse)),
+        findings + model.inverse_findings(settings.inverse),
     )
 
 
 def _fit(data: LineData, settings: LineSettings) -> FittedLine:
-    return FittedLine(data, fit_line(data.design.x, data.y, data.design.recipe.names, settings))
+    design = data.design
+    fit = fit_line(design.x, data.y, design.recipe.names, settings, data.y_scale.restore)
+    return FittedLine(data, fit)
 
 
-def _dominant_rows(line: FittedLine) -> tuple[Finding, ...]:
-    rows = line.influential[line.diagnostics.cooks_distance[line.influential] > 1]
-    if not len(rows) or len(line.data.y) < 10:
-        return ()
-    message = (
-        f"The line depends heavily on {on_lines(line.data.design.lines[rows])} of the file "
-        "(Cook's distance above 1)."
-    )
-    remedy = "Check those values for a slip, or for a code such as -999 that means “missing”."
-    return (Finding("influential_rows", message, remedy, serious=True),)
+def _rounded(error: float) -> str:
+    return f"{error:,.0f}" if 100 <= error < 1e15 else f"{error:.3g}"

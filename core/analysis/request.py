@@ -28,7 +28,7 @@ _OF_ONE_SHEET = {
         *("header_row", "transpose", "skip_lines", "keep_lines"),
         *("column_kinds", "column_decimals", "column_units"),
     ),
-    "regression": ("x", "y"),
+    "regression": ("x", "y", "inverse"),
     "classification": ("label", "features", "exclude", "groups"),
 }
 _OPPOSITE_LINES = {"skip_lines": "keep_lines", "keep_lines": "skip_lines"}
@@ -110,8 +110,8 @@ class Analysis:
 
     def with_parameters(self, parameters: Mapping[str, object]) -> Self:
         """With the assignment's settings: those given, and its defaults for the rest."""
-        columns = {"x": self.regression.x, "y": self.regression.y}
-        regression = ASSIGNMENT_DEFAULTS.changed(**columns, **parameters)
+        kept = {name: getattr(self.regression, name) for name in _OF_ONE_SHEET["regression"]}
+        regression = ASSIGNMENT_DEFAULTS.changed(**kept, **parameters)
         given = Parameters(is_assignment=True, given=tuple(sorted(parameters)))
         return replace(self, regression=regression, parameters=given)
 

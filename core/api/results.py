@@ -15,7 +15,15 @@ from core.analysis.regression import Regression
 from core.api.models import AnyModel, ClassModel, LineModel, scored
 from core.api.subclassing import recast
 from core.findings import Finding, InputError, counted, quoted
-from core.present import choice_words, class_tables, line_tables, score_tables, text, words
+from core.present import (
+    choice_words,
+    class_tables,
+    line_tables,
+    score_tables,
+    text,
+    trust_words,
+    words,
+)
 from core.present.two_classes import TwoClasses
 from core.reading.source import Readable
 from core.storage import model_file, writing
@@ -160,5 +168,9 @@ class RegressResult(Regression, Result):
         return text.regression_text(self)
 
     def _display(self) -> tuple[str, list[str], pd.DataFrame]:
-        paragraphs = [words.line_summary(self), words.r_squared(self)]
+        paragraphs = [
+            words.line_summary(self),
+            words.r_squared(self),
+            trust_words.coefficients(self),
+        ]
         return words.equation(self), paragraphs, line_tables.coefficients(self)

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from core.settings.base import Setting, Settings
-from core.settings.kinds import ByName, Flag
+from core.settings.kinds import ByName, Flag, Numbers
 from core.settings.lines import Lines
 
 
@@ -31,7 +31,7 @@ def _option(setting: Setting) -> click.Option:
         return click.Option([switch], default=None, help=setting.help)
     default = "" if setting.default in (None, ()) else setting.kind.spell(setting.default)
     help_text = f"{setting.help}  [default: {default}]" if default else setting.help
-    if isinstance(setting.kind, ByName | Lines):
+    if isinstance(setting.kind, ByName | Lines | Numbers):
         # These add up, so that a suggested option can be pasted after those already typed.
         return click.Option(
             [setting.option],

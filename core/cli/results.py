@@ -82,7 +82,7 @@ def _regression(
     result = replace(result, findings=earlier + result.findings)
     if as_json:
         return regression_json(result), result.findings
-    if result.is_assignment and not result.predictions:
+    if result.is_assignment and not (result.predictions or result.inverse):
         return assignment_output(result), result.findings
     from core.present.text import regression_text
 

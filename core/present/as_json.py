@@ -42,6 +42,7 @@ def table_json(table: Table, findings: Iterable[Finding]) -> str:
 
 def regression_json(result: "Regression") -> str:
     fit, exact, new = result.fit, result.fit.least_squares, result.predictions
+    robust = result.line.trust.robust
     content = {
         "rows_used": result.rows_used,
         "method": result.settings.method,
@@ -50,6 +51,7 @@ def regression_json(result: "Regression") -> str:
         "slopes": fit.slopes,
         "intercept": fit.intercept,
         "converged": fit.converged,
+        "settled": fit.settled,
         "least_squares": {
             "slopes": exact.slopes,
             "intercept": exact.intercept,
@@ -59,6 +61,18 @@ def regression_json(result: "Regression") -> str:
             "slope_intervals": exact.slopes[:, None] + exact.margins[:-1, None] * [-1, 1],
             "r2": exact.r2,
         },
+        "robust": robust
+        and {
+            "kind": robust.kind,
+            "slope_std_errors": robust.std_errors[:-1],
+            "slope_p_values": robust.p_values[:-1],
+            "slope_intervals": exact.slopes[:, None] + robust.margins[:-1, None] * [-1, 1],
+        },
+        "trust": [
+            {"topic": verdict.topic, "holds": verdict.holds, "sentence": verdict.sentence}
+            for verdict in result.line.trust.verdicts
+        ],
+        "inverse": [{"y": y, "value": x, "interval": ends} for y, x, ends in result.inverse],
         "folds": [
             {
                 "slopes": fold.slopes,

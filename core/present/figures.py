@@ -16,7 +16,7 @@ def of_regression(result: Regression) -> dict[str, go.Figure]:
         "Residuals": line_fit.residuals(result),
         "Normal Q-Q plot": line_fit.normal_quantiles(result),
     }
-    if len(result.fit.slopes) == 1:
+    if result.line.curve:
         figures["Confidence and prediction bands"] = line_fit.bands(result)
     if result.settings.method != "exact":
         figures["The descent"] = descent.error_by_step(result)
@@ -24,9 +24,14 @@ def of_regression(result: Regression) -> dict[str, go.Figure]:
 
 
 def of_classification(result: Classification) -> dict[str, go.Figure]:
+    confusion = {"Confusion": class_scores.confusion_heat_map(result.evaluation)}
+    return confusion | beside_the_matrix(result)
+
+
+def beside_the_matrix(result: Classification) -> dict[str, go.Figure]:
+    """A classifier's charts, for where its confusion matrix is shown as a table."""
     rule, test = result.classifier, TwoClasses.of(result)
     figures = {
-        "Confusion": class_scores.confusion_heat_map(result.evaluation),
         "ROC curves": class_scores.roc_curves(result.evaluation, test.positive if test else None),
         "Map of the classes": class_map.class_map(result, Projection(rule)),
     }

@@ -3,13 +3,17 @@
 import numpy as np
 import pandas as pd
 
-from core.analysis.regression import Regression
+from core.analysis.regression import FittedLine, Regression
 from core.arrays import Floats
-from core.course.experiments import OutputCheck, RateTrial
+from core.course.experiments import RateTrial
 from core.models.line import LinePredictions
-from core.present.data_tables import rows_of, side_by_side
+from core.preparing.transforms import IDENTITY
+from core.present.data_tables import answered_rows, rows_of, side_by_side
+from core.present.rounding import Noise, zeroed
+from core.present.trust_words import MARKS
+from core.regression.descent import Descent
 from core.regression.histogram import BINS
-from core.regression.validation import Descent, LineFit
+from core.regression.validation import LineFit
 
 
 def parameter_names(fit: LineFit) -> list[str]:
@@ -17,11 +21,12 @@ def parameter_names(fit: LineFit) -> list[str]:
     return [*(["a"] if len(predictors) == 1 else (f"a ({name})" for name in predictors)), "b"]
 
 
-def folds(fit: LineFit) -> pd.DataFrame:
+def folds(line: FittedLine) -> pd.DataFrame:
     """A row per fold, then the mean and standard deviation across them."""
-    parts = fit.folds
+    fit, parts, noise = line.fit, line.fit.folds, Noise.of(line)
     numbers = np.array([[*fold.point, fold.rmse] for fold in parts])
     numbers = np.vstack([numbers, numbers.mean(axis=0), numbers.std(axis=0, ddof=1)])
+    numbers = zeroed(numbers, np.append(noise.parameters, noise.error))
     frame = pd.DataFrame(numbers, columns=[*parameter_names(fit), "Error (RMSE)"])
     frame.insert(0, "Fold", [*map(str, range(1, len(parts) + 1)), "Mean", "SD"])
     tested = [int(fold.histogram.counts.sum()) + fold.histogram.outside for fold in parts]
@@ -32,7 +37,7 @@ def folds(fit: LineFit) -> pd.DataFrame:
 
 def histograms(result: Regression) -> pd.DataFrame:
     parts = [fold.histogram for fold in result.fit.folds]
-    edges = np.array([part.edges for part in parts])
+    edges = zeroed(np.array([part.edges for part in parts]), Noise.of(result.line).error)
     return pd.DataFrame(
         {
             "Fold": np.repeat(np.arange(len(parts)) + 1, BINS),
@@ -45,19 +50,41 @@ def histograms(result: Regression) -> pd.DataFrame:
     )
 
 
+def verdicts(result: Regression) -> pd.DataFrame:
+    return pd.DataFrame(
+        {"Check": v.topic, "Verdict": MARKS[v.holds], "Why": v.sentence}
+        for v in result.line.trust.verdicts
+    )
+
+
 def coefficients(result: Regression) -> pd.DataFrame:
-    exact = result.fit.least_squares
+    """With robust errors where the classical ones do not hold. An exact fit has no t or p."""
+    exact, robust, noise = result.fit.least_squares, result.line.trust.robust, Noise.of(result.line)
+    source, point = robust or exact, zeroed(exact.surface.minimum, noise.parameters)
+    has_error = exact.surface.lowest_rmse > noise.fitted
+    errors, margins = source.std_errors * has_error, source.margins * has_error
+    testable = errors > 0
     return pd.DataFrame(
         {
             "Term": [*result.fit.predictors, "Intercept"],
-            "Least squares": exact.surface.minimum,
-            "Standard error": exact.std_errors,
-            "95% from": exact.surface.minimum - exact.margins,
-            "95% to": exact.surface.minimum + exact.margins,
-            "t": exact.t_values,
-            "p-value": exact.p_values,
+            "Least squares": point,
+            f"Standard error ({robust.kind})" if robust else "Standard error": errors,
+            "95% from": point - margins,
+            "95% to": point + margins,
+            "t": point / np.where(testable, errors, np.nan),
+            "p-value": np.where(testable, source.p_values, np.nan),
         }
     )
+
+
+def inverse(result: Regression) -> pd.DataFrame:
+    line, term = result.line, result.line.terms[0]
+    x = np.array([[value, *interval] for _, value, interval in result.inverse])
+    if term.transform == IDENTITY:
+        x = zeroed(x, Noise.of(line).fitted / abs(float(line.fit.least_squares.slopes[0])))
+    name = f"{term.column}, in days" if line.curve and line.curve.is_of_dates else term.column
+    given = pd.DataFrame({line.response: result.settings.inverse})
+    return side_by_side(given, pd.DataFrame(x, columns=[name, "95% from", "95% to"]))
 
 
 def influential_rows(result: Regression) -> pd.DataFrame:
@@ -66,8 +93,8 @@ def influential_rows(result: Regression) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Line": line.data.design.lines[rows],
-            "Observed": line.data.y[rows],
-            "Fitted": diagnostics.fitted[rows],
+            "Observed": line.observed[rows],
+            "Fitted": line.data.y_scale.restore(diagnostics.fitted[rows]),
             "Studentised residual": diagnostics.studentised[rows],
             "Leverage": diagnostics.leverage[rows],
             "Cook's distance": diagnostics.cooks_distance[rows],
@@ -99,33 +126,40 @@ def rates(result: Regression, trials: list[RateTrial]) -> pd.DataFrame:
     )
 
 
-def differences(check: OutputCheck) -> pd.DataFrame:
-    return pd.DataFrame(
-        {"Fold": wrong.fold, "Cell": wrong.cell, "Yours": wrong.given, "Right": wrong.right}
-        for wrong in check.differences
-    )
-
-
 def predictions(new: LinePredictions) -> pd.DataFrame:
-    table = new.table
-    answers = pd.DataFrame(
-        np.column_stack([new.values, new.prediction_interval, new.mean_interval]),
+    """For a program: the answers, then the user's own columns."""
+    return side_by_side(_answers(new), rows_of(new.table, np.arange(new.table.rows)))
+
+
+def predictions_by_id(new: LinePredictions) -> pd.DataFrame:
+    """For a reader: the user's ID, the answers, then all the rest."""
+    taken = {new.model.response, *(term.column for term in new.model.recipe.terms)}
+    return answered_rows(new.table, np.arange(new.table.rows), _answers(new), taken)
+
+
+def _answers(new: LinePredictions) -> pd.DataFrame:
+    model = new.model
+    numbers = np.column_stack([new.values, new.prediction_interval, new.mean_interval])
+    noise = Noise.of_line(model.least_squares.surface, model.ranges, model.y_scale)
+    return pd.DataFrame(
+        zeroed(numbers, noise.fitted if model.y_scale == IDENTITY else 0),
         columns=[
-            f"Predicted {new.model.response}",
+            f"Predicted {model.response}",
             *("95% of rows from", "95% of rows to"),
             *("Their mean from", "Their mean to"),
         ],
     )
-    return side_by_side(answers, rows_of(table, np.arange(table.rows)))
 
 
 def every_table(result: Regression) -> dict[str, pd.DataFrame]:
     tables = {
-        "Folds": folds(result.fit),
+        "Folds": folds(result.line),
         "Least squares": coefficients(result),
         "Influential rows": influential_rows(result),
         "Histograms": histograms(result),
     }
+    if result.inverse:
+        tables["Inverse predictions"] = inverse(result)
     if result.predictions:
-        tables["Predictions"] = predictions(result.predictions)
-    return tables
+        tables["Predictions"] = predictions_by_id(result.predictions)
+    return {"Trust": verdicts(result)} | tables

@@ -25,6 +25,7 @@ from core.present import (
     plan_words,
     reproduce,
     score_tables,
+    trust_words,
     words,
 )
 from core.present.charts import class_map
@@ -76,12 +77,23 @@ def _regression(result: Regression) -> Report:
         )
     paragraphs = [words.line_summary(result), words.line_method(result), words.r_squared(result)]
     tables = line_tables.every_table(result)
-    return Report(words.equation(result), paragraphs, result.findings, sections, tables)
+    verdicts = Markup().join(
+        Markup("<p><b>{}: {}.</b> {}</p>").format(topic, mark.lower(), sentence)
+        for topic, mark, sentence in tables.pop("Trust").itertuples(index=False)
+    )
+    notes = {
+        "Least squares": trust_words.coefficients(result),
+        "Influential rows": trust_words.influential(result),
+        "Inverse predictions": trust_words.inverse(result),
+    }
+    if result.predictions:
+        notes["Predictions"] = trust_words.predictions(result.predictions)
+    sections = {"Trust": verdicts} | sections
+    return Report(words.equation(result), paragraphs, result.findings, sections, tables, notes)
 
 
 def _classification(result: Classification) -> Report:
-    charts = {title: _embedded(chart) for title, chart in figures.of_classification(result).items()}
-    del charts["Confusion"]
+    charts = {title: _embedded(chart) for title, chart in figures.beside_the_matrix(result).items()}
     table = html.confusion_table(result.evaluation)
     matrices = {"Each class against the rest": html.class_matrices(result.evaluation)}
     sections = {"Confusion": table} | matrices | charts

@@ -7,13 +7,14 @@ import pandas as pd
 from core.findings import named
 from core.models.classes import ClassPredictions
 from core.models.line import LinePredictions
-from core.present import choice_words, data_tables, plan_words, words
+from core.present import choice_words, data_tables, plan_words, trust_words, words
 from core.reading.table import Table
 
 if TYPE_CHECKING:
     from core.analysis.classification import Classification
     from core.analysis.regression import Regression
 
+MOST_FOLD_SLOPES = 3
 _BLOCKS = " ▁▂▃▄▅▆▇█"
 
 
@@ -33,23 +34,39 @@ def table_text(table: Table) -> str:
 def regression_text(result: "Regression") -> str:
     from core.present import line_tables
 
-    fit, new = result.fit, result.predictions
-    frequencies = pd.DataFrame(
-        [
-            [i + 1, *(f"{f:.3f}" for f in fold.histogram.frequencies)]
-            for i, fold in enumerate(fit.folds)
-        ],
-        columns=["Fold", "−3σ", *[""] * 8, "+3σ"],
-    )
+    new = result.predictions
+    inverse = _aligned(line_tables.inverse(result)) if result.inverse else ""
     return _paragraphs(
         words.equation(result),
         f"{words.line_summary(result)}\n{words.line_method(result)}",
-        _aligned(line_tables.coefficients(result)),
+        f"{_aligned(line_tables.coefficients(result))}\n{trust_words.coefficients(result)}",
         words.r_squared(result),
-        _aligned(line_tables.folds(fit), undefined=""),
-        f"Frequencies of each fold's errors\n{_aligned(frequencies)}" * result.settings.histograms,
+        _aligned(line_tables.verdicts(result)),
+        _folds(result),
+        _frequencies(result) if result.settings.histograms else "",
+        inverse and f"{trust_words.inverse(result)}\n{inverse}",
         predictions_text(new) if new else "",
     )
+
+
+def _folds(result: "Regression") -> str:
+    from core.present import line_tables
+
+    table, slopes = line_tables.folds(result.line), len(result.fit.slopes)
+    if slopes <= MOST_FOLD_SLOPES:
+        return _aligned(table, undefined="")
+    errors = table.drop(columns=line_tables.parameter_names(result.fit))
+    note = f"Each fold's {slopes:,} slopes and intercept are in the JSON and the report."
+    return f"{_aligned(errors, undefined='')}\n{note}"
+
+
+def _frequencies(result: "Regression") -> str:
+    rows = [
+        [number, *(f"{share:.3f}" for share in fold.histogram.frequencies)]
+        for number, fold in enumerate(result.fit.folds, start=1)
+    ]
+    table = pd.DataFrame(rows, columns=["Fold", "−3σ", *[""] * 8, "+3σ"])
+    return f"Frequencies of each fold's errors\n{_aligned(table)}"
 
 
 def classification_text(result: "Classification") -> str:
@@ -97,14 +114,13 @@ def predictions_table(new: ClassPredictions | LinePredictions) -> pd.DataFrame:
 
 
 def predictions_text(new: ClassPredictions | LinePredictions) -> str:
-    """Each row's ID, answers and line. For a fitted line, the row's own cells come between."""
-    from core.present import class_tables
+    """Each row's ID, answers and line. For a fitted line, the row's own cells follow."""
+    from core.present import class_tables, line_tables
 
     if isinstance(new, ClassPredictions):
         return _aligned(class_tables.predictions_by_id(new).loc[:, :"Line"], undefined="")
-    frame = predictions_table(new)
-    line = list(frame).index("Line")
-    return _aligned(frame[[*frame.columns[line:], *frame.columns[:line]]], undefined="")
+    table = _aligned(line_tables.predictions_by_id(new), undefined="")
+    return f"{table}\n{trust_words.predictions(new)}".rstrip()
 
 
 def _paragraphs(*parts: str) -> str:

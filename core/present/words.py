@@ -7,6 +7,7 @@ import numpy as np
 
 from core.findings import counted, quoted
 from core.present import in_force
+from core.present.rounding import Noise, zeroed
 from core.reading.table import Table
 
 if TYPE_CHECKING:
@@ -36,11 +37,12 @@ def percent(share: float | None) -> str:
 def equation(result: "Regression") -> str:
     fit, surface = result.fit, result.fit.descent.surface
     reach = np.abs(fit.slopes) @ np.abs(surface.mean_x) / (surface.sd_y or math.inf)
+    *slopes, intercept = zeroed(fit.point, Noise.of(result.line).parameters).tolist()
     terms = [
         (slope, term.name if term.level is None else f"[{term.name}]")
-        for slope, term in zip(fit.slopes.tolist(), result.line.terms, strict=True)
+        for slope, term in zip(slopes, result.line.terms, strict=True)
     ]
-    return f"{result.y_name} = {weighted_sum(terms, fit.intercept, reach)}"
+    return f"{result.y_name} = {weighted_sum(terms, intercept, reach)}"
 
 
 def weighted_sum(terms: list[tuple[float, str]], constant: float, reach: float) -> str:
@@ -52,22 +54,29 @@ def weighted_sum(terms: list[tuple[float, str]], constant: float, reach: float) 
         for value, factor in [*products, (constant, "")]
     ]
     if len(terms) > MOST_TERMS:
-        parts.insert(-1, "+ …")
+        parts.insert(-1, f"+ … ({counted(len(terms) - MOST_TERMS, 'more term')})")
     total = " ".join(parts)
     return total[2:] if total[0] == "+" else "−" + total[2:]
 
 
 def line_summary(result: "Regression") -> str:
-    fit, y = result.fit, quoted(result.y_name)
-    if len(fit.slopes) == 1:
-        slope = float(fit.slopes[0])
+    fit, line, y = result.fit, result.line, quoted(result.y_name)
+    noise = Noise.of(line)
+    if len(fit.slopes) > 1:
+        effect = f"The line predicts {y} from {len(fit.slopes):,} predictors."
+        if line.curve:
+            effect = f"The curve predicts {y} from {quoted(line.curve.column)}."
+    else:
+        slope = float(zeroed(fit.point, noise.parameters)[0])
+        is_plain = line.terms[0].name == line.terms[0].column
+        unit = "day" if line.curve and line.curve.is_of_dates and is_plain else "unit"
         effect = (
-            f"One more unit of {quoted(fit.predictors[0])} goes with {number(abs(slope), 3)} "
+            f"One more {unit} of {quoted(fit.predictors[0])} goes with {number(abs(slope), 3)} "
             f"{'less' if slope < 0 else 'more'} of {y}."
         )
-    else:
-        effect = f"The line predicts {y} from {len(fit.slopes):,} predictors."
-    miss = number(fit.mean_rmse, 3)
+    miss = number(float(zeroed(fit.mean_rmse, noise.error)), 3)
+    if line.response != result.y_name:
+        miss += f", in the units of {quoted(line.response)}"
     return f"{effect} On rows that it was not fitted to, it typically misses by about {miss}."
 
 
@@ -77,6 +86,8 @@ def line_method(result: "Regression") -> str:
     if settings.method != "exact":
         steps = counted(int(fit.descent.trace.steps[-1]), "step")
         outcome = "converged" if fit.converged else "did not converge"
+        if fit.converged and not fit.settled:
+            outcome = "ended near the minimum but had not settled"
         how = f"{steps} of {settings.method} descent, which {outcome}"
     order = f"shuffled with seed {settings.seed}" if settings.shuffle else "in file order"
     roles = ", training on each fold and testing on the rest" * settings.train_on_fold

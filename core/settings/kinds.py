@@ -4,6 +4,7 @@ import codecs
 import csv
 import io
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -138,6 +139,21 @@ class Whole(Number):
         if not number.is_integer():
             raise ValueError
         return int(number)
+
+
+class Numbers(Kind):
+    """One number or several, which as text are separated by commas."""
+
+    metavar = "NUMBER,..."
+    expects = "one or more numbers"
+
+    def clean(self, value: Any) -> tuple[float | str, ...]:
+        if isinstance(value, str):
+            value = Names().clean(value)
+        return tuple(map(Number().clean, value if isinstance(value, Iterable) else [value]))
+
+    def spell(self, value: Any) -> str:
+        return ",".join(str(number).removesuffix(".0") for number in value)
 
 
 class Priors(Kind):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from core.settings.base import Settings, setting
-from core.settings.kinds import Choice, Flag, Name, Names, Number, Whole
+from core.settings.kinds import Choice, Flag, Name, Names, Number, Numbers, Whole
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,15 +51,29 @@ class LineSettings(Settings):
 @dataclass(frozen=True, kw_only=True)
 class LineColumns(Settings):
     x: tuple[str, ...] | None = setting(
-        None, Names(), "Predict from (x)", "One or more columns; otherwise the first of numbers."
+        None,
+        Names(),
+        "Predict from (x)",
+        "One or more columns, each also as log(NAME), sqrt(NAME), NAME^2 or NAME^3; "
+        "otherwise the first of numbers.",
     )
     y: str | None = setting(
-        None, Name(), "Predict (y)", "The column to predict; otherwise the last of numbers."
+        None,
+        Name(),
+        "Predict (y)",
+        "The column to predict, also as log(NAME) or sqrt(NAME); otherwise the last of numbers.",
     )
 
 
 @dataclass(frozen=True, kw_only=True)
 class RegressionSettings(LineSettings, LineColumns):
+    inverse: tuple[float, ...] = setting(
+        (),
+        Numbers(),
+        "Read x back from y",
+        "Measured values of y. Each is read back through one predictor's line to its x, with a "
+        "95% interval, as in a calibration.",
+    )
     precision: int = setting(
         3, Whole(0, 15), "Decimals", "Digits after the point in the assignment's output."
     )

@@ -5,8 +5,7 @@ import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
 
 from core import InputError, regress
-from core.course.experiments import check_output, compare_rates
-from core.course.output import assignment_output
+from core.course.experiments import compare_rates
 from core.present import line_tables, words
 from tests.data import HEIGHTS, blob_frame, codes, csv
 
@@ -76,32 +75,13 @@ def test_learning_rates_crawl_then_bounce(iterations):
 
 
 @pytest.mark.parametrize(
-    "settings", [{}, {"precision": 6}, {"precision": 1}, {"histograms": False}]
-)
-def test_a_right_output_passes_at_any_precision(settings):
-    printed = assignment_output(regress(*HEIGHTS, **settings))
-    assert check_output(regress(*HEIGHTS).line, printed).differences == []
-
-
-def test_wrong_outputs_are_pinpointed():
-    right = regress(*HEIGHTS)
-    printed = assignment_output(right).splitlines()
-    printed[4] = printed[4].replace("2.000", "2.002")
-    (wrong,) = check_output(right.line, "\n".join(printed)).differences
-    assert (wrong.fold, wrong.cell, wrong.given) == (2, "a", "2.002")
-    off_by_one = assignment_output(regress(*HEIGHTS, iterations=51))
-    assert "one step too many" in check_output(right.line, off_by_one).hint
-    with pytest.raises(InputError, match="2 lines of numbers, and there are 3 folds"):
-        check_output(right.line, "\n".join(printed[:-1]))
-
-
-@pytest.mark.parametrize(
     ("text", "settings", "words"),
     [
         (LINE, {"x": "y", "y": "y"}, "both x and y"),
         (b"x,y\n1,a\n2,b\n", {}, "two usable columns.*“a”"),
         (b"x,y\n1,a\n2,b\n", {"x": "x", "y": "y"}, "y must be numbers"),
-        (b"x,y\n2024-01-01,1\n2024-01-02,2\n", {"x": "x"}, "dates"),
+        (LINE, {"inverse": "five"}, "inverse must be one or more numbers"),
+        (LINE, {"inverse": [float("nan")]}, "inverse must be one or more numbers"),
         (b"x,y\n1,NA\nNA,2\n3,NA\nNA,4\n", {"x": "x", "y": "y"}, "No row"),
         (b"x,y\n1,2\n", {}, "constant"),
         (b"x,1.5,2.5,3.5,4.5\ny,3.1,5.2,6.9,9.1\n", {}, "a row for each variable"),

@@ -10,7 +10,7 @@ from tests.data import HEIGHTS, IRIS, blob_frame, csv, hostile_frame
 
 TABS = {
     "data": ["Preview", "Columns"],
-    "regression": ["Line", "Folds", "Descent", "Learning rate", "Trust", "Predict", "Assignment"],
+    "regression": ["Line", "Folds", "Descent", "Learning rate", "Assignment", "Trust", "Predict"],
     "classification": ["Confusion", "Gamma", "Per class", "Map", "Features", "Model", "Predict"],
 }
 

@@ -5,65 +5,68 @@ from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
+from numpy.typing import NDArray
 
-from core.analysis.regression import Regression
-from core.arrays import Floats
+from core.analysis.regression import Curve, Regression
+from core.arrays import Floats, Ints
 from core.present.charts import style
 from core.present.charts.style import BLUE, GREY, ORANGE, chart, curve, dots, literal
-from core.regression.surface import predict
 
 MOST_FOLDS = 12
 POINT = {"color": style.tinted(GREY, 0.65), "size": 6}
 
 
 def fitted_line(result: Regression) -> go.Figure:
-    """The points under the line; with several predictors, predicted against observed."""
+    """The points under the line or curve; from several columns, predicted against observed."""
     fit, line = result.fit, result.line
-    if len(fit.slopes) > 1:
-        predicted, y = predict(fit.point, line.x), line.data.y
-        ends = _span(y, 2)
+    if (path := line.curve) is None:
+        ends, predicted = _span(line.observed, 2), line.predict(fit.point, line.x)
         perfect = curve(ends, ends, "Perfect prediction", {"color": BLUE, "dash": "dash"})
-        return chart([_rows(result, y, predicted), perfect], *_observed_and_predicted(result))
-    ends = _span(line.x[:, 0], 2)
+        traces = [_rows(result, line.observed, predicted), perfect]
+        return chart(traces, *_observed_and_predicted(result))
     lines = [
-        curve(ends, predict(point, ends[:, None]), name, look)
+        curve(path.along, line.predict(point, path.x), name, look)
         for point, name, look in (
             (fit.point, "Fitted line", {"color": BLUE, "width": 4}),
             (fit.descent.surface.minimum, "Least squares", {"color": ORANGE, "dash": "dash"}),
         )
     ]
-    return chart([_rows(result, line.x[:, 0], line.data.y), *lines], *_x_and_y(result))
+    return _along(result, path, [_rows(result, path.rows, line.observed), *lines])
 
 
 def bands(result: Regression) -> go.Figure:
-    """For one predictor: where the true line lies, and where new rows will, with 95% confidence."""
-    exact, x = result.fit.least_squares, _span(result.line.x[:, 0], 80)
-    centre, (mean, single) = exact.predict(x[:, None]), exact.bands(x[:, None])
-    traces = [
-        style.band(x, centre - single, centre + single, "95% of rows", style.tinted(BLUE, 0.13)),
-        style.band(x, centre - mean, centre + mean, "95% for the line", style.tinted(BLUE, 0.4)),
-        _rows(result, result.line.x[:, 0], result.line.data.y),
-        curve(x, centre, "Least squares", {"color": ORANGE, "dash": "dash"}),
+    """For one column: where the true line lies, and where new rows will, with 95% confidence."""
+    line, path = result.line, result.line.curve
+    assert path is not None
+    exact, robust, restore = line.fit.least_squares, line.trust.robust, line.data.y_scale.restore
+    centre, (mean, single) = exact.predict(path.x), result.model.bands(path.x)
+    kind = f" ({robust.kind})" if robust else ""
+    shades = [
+        style.band(path.along, restore(centre - half), restore(centre + half), name, fill)
+        for half, name, fill in (
+            (single, "95% of rows", style.tinted(BLUE, 0.13)),
+            (mean, f"95% for the line{kind}", style.tinted(BLUE, 0.4)),
+        )
     ]
-    return chart(traces, *_x_and_y(result))
+    middle = curve(path.along, restore(centre), "Least squares", {"color": ORANGE, "dash": "dash"})
+    return _along(result, path, [*shades, _rows(result, path.rows, line.observed), middle])
 
 
 def fold_lines(result: Regression) -> go.Figure:
     """Each fold's own rows and its line, in one colour."""
     line, folds = result.line, result.fit.folds[:MOST_FOLDS]
-    single, traces = len(result.fit.slopes) == 1, []
+    path, traces = line.curve, []
     for i, fold in enumerate(folds):
         rows = fold.rows[style.thinned(line.data.y[fold.rows], most=2400 // len(folds))]
-        x, y, name = line.x[rows], line.data.y[rows], f"Fold {i + 1}"
-        places = (x[:, 0], y) if single else (y, predict(fold.point, x))
-        hover = style.line_numbers(line.data.design.lines[rows])
+        y, name = line.observed[rows], f"Fold {i + 1}"
+        places = (path.rows[rows], y) if path else (y, line.predict(fold.point, line.x[rows]))
         look = style.marker(i, size=6, opacity=0.7)
+        hover = _hover(line.data.design.lines[rows], places[0])
         traces.append(dots(*places, name, look, legendgroup=name, **hover))
-        if single:
-            ends = _span(line.x[:, 0], 2)
-            y_ends = predict(fold.point, ends[:, None])
-            traces.append(curve(ends, y_ends, None, style.line(i), legendgroup=name))
-    return chart(traces, *(_x_and_y(result) if single else _observed_and_predicted(result)))
+        if path:
+            heights = line.predict(fold.point, path.x)
+            traces.append(curve(path.along, heights, None, style.line(i), legendgroup=name))
+    return _along(result, path, traces) if path else chart(traces, *_observed_and_predicted(result))
 
 
 def fold_histograms(result: Regression) -> go.Figure:
@@ -110,10 +113,13 @@ def residuals(result: Regression) -> go.Figure:
         line.influential[:5],
     )
     zero = curve(_span(fitted, 2), [0, 0], None, {"color": BLUE, "dash": "dash"})
+    count = "Influential"
+    if len(named) < len(line.influential):
+        count = f"The {len(named)} most influential of {len(line.influential):,}"
     flagged = dots(
         fitted[named],
         residual[named],
-        "Influential, by line in the file",
+        f"{count}, by line in the file",
         {"color": style.VERMILION, "symbol": "diamond", "size": 9},
         mode="markers+text",
         text=list(map(str, line.data.design.lines[named])),
@@ -143,20 +149,26 @@ def normal_quantiles(result: Regression) -> go.Figure:
     return chart(traces, "Normal quantile", "Studentised residual", 340)
 
 
-def _rows(result: Regression, x: Floats, y: Floats) -> dict[str, Any]:
+def _rows(result: Regression, x: NDArray[Any], y: Floats) -> dict[str, Any]:
     rows = style.thinned(x, y, result.line.diagnostics.residuals)
     name = "Rows" if len(rows) == len(x) else f"{len(rows):,} of {len(x):,} rows"
-    hover = style.line_numbers(result.line.data.design.lines[rows])
-    return dots(x[rows], y[rows], name, POINT, **hover)
+    return dots(x[rows], y[rows], name, POINT, **_hover(result.line.data.design.lines[rows], x))
+
+
+def _hover(lines: Ints, x: NDArray[Any]) -> dict[str, Any]:
+    of_dates = {"hovertemplate": "line %{customdata}: %{x}, %{y:.6g}"}
+    return style.line_numbers(lines) | (of_dates if x.dtype.kind == "M" else {})
 
 
 def _span(values: Floats, count: int) -> Floats:
     return np.linspace(values.min(), values.max(), count)
 
 
-def _x_and_y(result: Regression) -> tuple[str, str]:
-    return literal(result.fit.predictors[0]), literal(result.y_name)
+def _along(result: Regression, path: Curve, traces: list[Any]) -> go.Figure:
+    titles = literal(path.column), literal(result.line.response)
+    return chart(traces, *titles, xaxis={"type": "date"} if path.is_of_dates else {})
 
 
 def _observed_and_predicted(result: Regression) -> tuple[str, str]:
-    return f"Observed {literal(result.y_name)}", f"Predicted {literal(result.y_name)}"
+    name = literal(result.line.response)
+    return f"Observed {name}", f"Predicted {name}"

@@ -1,11 +1,12 @@
-"""The Regression page's answer, and the tabs on whether to trust it."""
+"""The Regression page's answer, and the tabs on the line and its folds."""
 
 import streamlit as st
 
 from core.analysis.regression import Regression
-from core.present import line_tables, words
+from core.present import line_tables, trust_words, words
 from core.present.charts import line_fit
 from core.ui import state, text, widgets
+from core.ui.views import checker, course
 
 
 def answer(result: Regression) -> None:
@@ -16,8 +17,11 @@ def answer(result: Regression) -> None:
 
 def fit(result: Regression) -> None:
     widgets.chart(line_fit.fitted_line(result), "line", "The rows and the fitted line")
+    if levels := trust_words.reference_levels(result):
+        text.caption(levels)
     st.subheader("Each fold's line and error", anchor=False)
-    widgets.table(state.visit().memo(line_tables.folds, result.fit), "Folds")
+    widgets.table(state.visit().memo(line_tables.folds, result.line), "Folds")
+    _inverse(result)
 
 
 def folds(result: Regression) -> None:
@@ -33,30 +37,20 @@ def folds(result: Regression) -> None:
     widgets.chart(line_fit.fold_lines(result), "fold-lines", "Each fold's rows and line")
 
 
-def trust(result: Regression) -> None:
-    st.text(words.r_squared(result))
-    widgets.table(line_tables.coefficients(result), "Least squares")
-    if result.fit.least_squares.degrees_of_freedom < 1:
-        st.info("With no more rows than terms the line fits exactly, and nothing shows its error.")
+def assignment(result: Regression) -> None:
+    course.assignment(result)
+    checker.show(result)
+
+
+def _inverse(result: Regression) -> None:
+    """A line with one slope can be read backwards."""
+    if len(result.fit.slopes) > 1 and not result.settings.inverse:
         return
-    st.caption(
-        "These come from least squares, whichever method is chosen. They assume independent rows "
-        "with errors of one spread, which the plots below let you check."
-    )
-    if len(result.fit.slopes) == 1:
-        widgets.chart(line_fit.bands(result), "bands", "Confidence and prediction bands")
-    left, right = st.columns(2)
-    with left:
-        widgets.chart(line_fit.residuals(result), "residuals", "Residuals against fitted values")
-        st.caption(
-            "A level band is good. A curve or a funnel means that a line is the wrong shape."
-        )
-    with right:
-        widgets.chart(line_fit.normal_quantiles(result), "quantiles", "Normal Q-Q plot")
-        st.caption("Points along the dashes mean normal errors, as the intervals assume.")
-    if len(result.line.influential):
-        st.subheader("Rows that move the line most", anchor=False)
-        widgets.table(line_tables.influential_rows(result), "Influential rows")
+    st.subheader("From y back to x", anchor=False)
+    widgets.Controls("regression").typed("inverse")
+    if result.inverse:
+        widgets.table(line_tables.inverse(result), "Inverse predictions")
+        text.caption(trust_words.inverse(result))
 
 
 def _first_folds(result: Regression) -> str:
