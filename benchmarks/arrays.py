@@ -62,7 +62,11 @@ def _grid_search(x: np.ndarray, y: np.ndarray, one_value: float, ours: float) ->
 
 
 def line() -> Iterator[Row]:
-    for rows, predictors in [(342, 1), (442, 10), (1_000_000, 1), (1_000_000, 50), (5_000, 500)]:
+    small, tall = (
+        [(342, 1), (442, 10)],
+        [(50_000, 1), (50_000, 10), (1_000_000, 1), (1_000_000, 50)],
+    )
+    for rows, predictors in [*small, *tall, (5_000, 500)]:
         random = np.random.default_rng(11)
         x = random.normal(50, 10, (rows, predictors))
         y = x @ random.normal(size=predictors) + random.normal(0, 20, rows)

@@ -99,8 +99,10 @@ def test_folds_in_several_batches_get_their_own_lines(monkeypatch):
     ],
 )
 def test_a_lucky_last_step_has_not_settled(settings, converged, verdict):
-    x = np.random.default_rng(0).normal(86, 5, 100)
-    fit = cross_validate_line(x, 2 * x + np.resize([5.0, -5.0], 100), **settings)
+    # The best line is (2.001, 0) and the gradient runs along a: 20 steps of 0.1, then to and fro.
+    x = np.resize([-9.0, 9.0], 12)
+    y = 2.001 * x + np.resize([1.0, 1.0, -1.0, -1.0], 12)
+    fit = cross_validate_line(x, y, **settings)
     assert (fit.converged, fit.verdict, fit.settled) == (converged, verdict, verdict == "converged")
 
 

@@ -11,11 +11,13 @@ from core.course.experiments import RateTrial
 from core.present.charts import style
 from core.present.charts.line_fit import MOST_FOLDS, POINT
 from core.present.charts.style import BLUE, GREEN, GREY, ORANGE, chart, curve, dots, literal
+from core.regression.descent import Descent
 from core.regression.surface import Surface, predict
-from core.regression.validation import Descent
 
 MOST_FRAMES = 120
 CONTOURS = 12
+LONGEST_ZIGZAG = 100
+"""Over more steps than this, a bouncing error would fill the chart with ink."""
 
 
 def descent_film(result: Regression) -> go.Figure:
@@ -86,14 +88,29 @@ def error_by_step(result: Regression) -> go.Figure:
 
 
 def rate_comparison(result: Regression, trials: list[RateTrial]) -> go.Figure:
-    surface = result.fit.descent.surface
+    surface, long = result.fit.descent.surface, are_long(trials)
+    draw = _worse_errors if long else _errors
     traces = [
-        _errors(f"{t.learning_rate:g}: {t.verdict}", Descent(surface, t.trace), style.line(i))
+        draw(f"{t.learning_rate:g}: {t.verdict}", Descent(surface, t.trace), style.line(i))
         for i, t in enumerate(trials)
     ]
-    steps = [0, int(trials[0].trace.steps[-1])]
+    steps = [int(long), max(int(trial.trace.steps[-1]) for trial in trials)]
     floor = curve(steps, [surface.lowest_rmse] * 2, "Least squares", {"color": GREY, "width": 1})
-    return _error_chart([*traces, floor])
+    figure = _error_chart([*traces, floor])
+    if long:
+        figure.update_xaxes(type="log", dtick=1, title_text="Step (log scale)")
+    return figure
+
+
+def are_long(trials: list[RateTrial]) -> bool:
+    return any(trial.trace.steps[-1] > LONGEST_ZIGZAG for trial in trials)
+
+
+def _worse_errors(name: str, descent: Descent, look: dict[str, Any]) -> dict[str, Any]:
+    """The higher error of each step and the one before it: the top edge of a zigzag."""
+    steps, errors = descent.trace.steps, descent.surface.rmse(descent.trace.points)
+    follows = np.diff(steps) == 1
+    return curve(steps[1:][follows], np.maximum(errors[1:], errors[:-1])[follows], name, look)
 
 
 def _errors(name: str, descent: Descent, look: dict[str, Any]) -> dict[str, Any]:
@@ -151,7 +168,7 @@ def _player(steps: Ints) -> dict[str, Any]:
         return {
             "label": label,
             "method": "animate",
-            "args": [frames, timing | {"mode": "immediate"}],
+            "args": [frames, timing | {"mode": "immediate", "fromcurrent": True}],
         }
 
     below = {"y": 0, "yanchor": "top", "xanchor": "left", "x": 0}

@@ -3,12 +3,14 @@
 import streamlit as st
 
 from core.analysis.regression import Regression
-from core.course.experiments import check_output, compare_rates
+from core.analysis.request import Analysis
+from core.analysis.samples import open_sample
+from core.course.experiments import compare_rates
 from core.course.output import assignment_output, parameter_file
-from core.findings import InputError
 from core.present import line_tables
 from core.present.charts import descent as charts
-from core.ui import state, text, widgets
+from core.settings.regression import ASSIGNMENT_DEFAULTS, PARAMETER_KEYS
+from core.ui import state, widgets
 
 _HOW_IT_STEPS = {
     "fixed": "Every step goes straight downhill and has the same length, the learning rate. So "
@@ -45,6 +47,8 @@ def learning_rates(result: Regression) -> None:
     )
     trials = state.visit().memo(compare_rates, result.line)
     widgets.chart(charts.rate_comparison(result, trials), "rates", "Error at four learning rates")
+    if charts.are_long(trials):
+        st.caption("Each point is the higher error of two steps in a row: the top of any bounce.")
     widgets.table(line_tables.rates(result, trials), "Learning rates")
 
 
@@ -53,9 +57,11 @@ def assignment(result: Regression) -> None:
         st.info("The assignment fits one predictor. Choose a single column as x.")
         return
     settings, output = result.settings, assignment_output(result)
-    if settings.method != "fixed" or settings.shuffle:
-        st.info("Unlike these settings, the assignment takes fixed steps and does not shuffle.")
-        like_the_course = {"method": "fixed", "shuffle": False}
+    like_the_course = _course_settings(state.analysis("regression"))
+    unlike = [name for name, value in like_the_course.items() if getattr(settings, name) != value]
+    if unlike:
+        labels = ", ".join(settings.definitions()[name].label for name in unlike)
+        st.info(f"These settings differ from the assignment's: {labels}.")
         st.button(
             "Do as the assignment does",
             on_click=state.change,
@@ -71,7 +77,25 @@ def assignment(result: Regression) -> None:
         )
         control("precision", width=140)
         control("histograms")
-    _check_my_output(result)
+
+
+def _course_settings(analysis: Analysis) -> dict[str, object]:
+    """Fixed steps in file order, with the parameter file's settings if the data came with one."""
+    method: dict[str, object] = {"method": "fixed", "shuffle": False}
+    if not analysis.parameters.is_assignment:
+        return method
+    visit, given = state.visit(), analysis.parameters.given
+    in_files = dict(analysis.table(visit.memo).parameters or {})
+    if analysis.sample:
+        in_files |= open_sample(analysis.sample).regression.values()
+    if visit.parameters and visit.parameters.keys() == set(given):
+        in_files |= visit.parameters
+    defaults = {
+        name: getattr(ASSIGNMENT_DEFAULTS, name)
+        for name in PARAMETER_KEYS.values()
+        if name not in given
+    }
+    return method | defaults | {name: in_files[name] for name in given if name in in_files}
 
 
 def _trace(result: Regression) -> None:
@@ -84,27 +108,3 @@ def _trace(result: Regression) -> None:
                 "The gradient is (Σ e·x, Σ e) and E = ½ Σ e², where e = predicted − observed. "
                 "A trace of over 1,000 steps keeps its first 100 and a sample of the rest."
             )
-
-
-def _check_my_output(result: Regression) -> None:
-    st.subheader("Check my output", anchor=False)
-    pasted = st.text_area(
-        "Paste what your program printed",
-        key="program-output",
-        persist_state="session",
-        help="Each number is compared with the right one, at the number of decimals you printed.",
-    )
-    st.button("Check")  # any rerun checks; the button is for those who do not press Ctrl+Enter
-    if not pasted.strip():
-        return
-    try:
-        check = state.visit().memo(check_output, result.line, pasted)
-    except InputError as error:
-        text.error(error, "regression", "fix-output")
-        return
-    if not check.differences:
-        st.success(f"All {check.cells} numbers are right.", icon=":material/check_circle:")
-        return
-    wrong = f"{len(check.differences)} of {check.cells} numbers"
-    st.error(f"Wrong beyond rounding: {wrong}. {check.hint or ''}", icon=":material/error:")
-    widgets.table(line_tables.differences(check), "Differences")

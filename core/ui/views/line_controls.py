@@ -1,11 +1,17 @@
 """The Regression page's controls: the few that matter, and the rest folded away."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 
+import numpy as np
 import streamlit as st
 
 from core.analysis.line_data import choose_columns, line_data
 from core.findings import InputError
+from core.preparing.dates import has_days
+from core.preparing.transforms import CUBE, LOG, SQRT, SQUARE, Transform
+from core.preparing.variables import variable_named
+from core.reading.table import Column, Table
 from core.settings.regression import LineColumns
 from core.stats.folds import DEFAULT_FOLDS
 from core.ui import state
@@ -45,24 +51,62 @@ def sidebar() -> None:
 def _columns(control: Controls) -> None:
     settings = control.analysis.regression
     table = control.analysis.table(state.visit().memo)
-    names = [column.name for column in table.columns if column.kind != "date"]
     x, y = list(settings.x or ()), settings.y
     with suppress(InputError):
-        columns, target = state.visit().memo(choose_columns, table, settings.part(LineColumns))
-        x, y = [column.name for column in columns], target.name
-    x = [name for name in x if name in names]
+        terms, response = state.visit().memo(choose_columns, table, settings.part(LineColumns))
+        x, y = [term.name for term in terms], response.name
+    behind_x, behind_y = _columns_behind(table, x), _columns_behind(table, [y] if y else [])
 
     def with_y(new: str | None) -> dict[str, object]:
         """Choosing the one x as y swaps the two."""
-        return {"y": new, "x": [name for name in x if name != new] or (y and x and [y]) or None}
+        taken = _columns_behind(table, [new] if new else []).values()
+        kept = [name for name, column in behind_x.items() if column not in taken]
+        return {"y": new, "x": kept or (y and behind_x and [y]) or None}
 
-    numbers = [column.name for column in table.columns if column.kind == "number"]
-    control.pick("y", numbers, y if y in numbers else None, changes=with_y)
+    numbers = [column for column in table.columns if column.kind == "number"]
+    control.pick(
+        "y",
+        choices := _choices(numbers, behind_y, [LOG, SQRT]),
+        y if y in choices else None,
+        changes=with_y,
+    )
+    usable = [c for c in table.columns if c.kind != "date" or has_days(c)]
+    predictors = [column for column in usable if column not in behind_y.values()]
     control.pick(
         "x",
-        [name for name in names if name != y],
-        [name for name in x if name != y],
+        choices := _choices(predictors, behind_x, [SQUARE, CUBE, LOG, SQRT]),
+        [name for name in x if name in choices],
         changes=lambda new: {"x": new, "y": y},
+    )
+
+
+def _columns_behind(table: Table, terms: Iterable[str]) -> dict[str, Column]:
+    """The column of each term that the table has: price for log(price)."""
+    columns = {}
+    for term in terms:
+        with suppress(InputError):
+            columns[term] = variable_named(table, term, "x").column
+    return columns
+
+
+def _choices(
+    columns: list[Column], chosen: dict[str, Column], transforms: list[Transform]
+) -> list[str]:
+    """Every column. One that is in use is followed by the terms that its values allow."""
+    names = []
+    for column in columns:
+        names.append(column.name)
+        if in_use := [term for term, behind in chosen.items() if behind is column]:
+            names += [t.name(column.name) for t in transforms if _allows(column, t)] + in_use
+    return list(dict.fromkeys(names))
+
+
+def _allows(column: Column, transform: Transform) -> bool:
+    if column.kind == "date":
+        return transform != LOG  # the first date is day 0
+    return (
+        column.kind == "number"
+        and np.isfinite(transform.apply(np.array(column.extremes))).all().item()
     )
 
 
