@@ -70,7 +70,7 @@ class AnswerKey:
         except InputError as error:
             return self.unreadable(str(error))
         given = np.array([[float(number) for number in row] for row in rows])
-        width = given.shape[1]
+        width = len(rows[0])
         wrong = np.ones(self._right.shape, dtype=bool)
         wrong[:, :width] = ~self._agree(given, self._right)
         differences = tuple(
@@ -83,7 +83,7 @@ class AnswerKey:
             for fold, cell in np.argwhere(wrong).tolist()
         )
         hints = [
-            "The histograms are missing, and eval is 1." if width < wrong.shape[1] else None,
+            "The histograms are missing, and eval is 1." if width < self._right.shape[1] else None,
             self._rounding(given) or self._slips(given) if wrong[:, :width].any() else None,
         ]
         return Mark(self._right.size, differences, " ".join(filter(None, hints)) or None)

@@ -8,7 +8,7 @@ from itertools import product
 import numpy as np
 
 from core.analysis.regression import FittedLine
-from core.arrays import Floats
+from core.arrays import Floats, Ints
 from core.regression.histogram import BINS, Histogram, histogram
 from core.regression.surface import predict
 from core.regression.validation import Fold, LineFit, fit_line
@@ -42,7 +42,7 @@ def _bins_with_n_minus_1(fold: _Tested) -> Floats:
     if not fold.histogram.sd:
         return fold.histogram.frequencies
     scores = (fold.errors - fold.errors.mean()) / fold.errors.std(ddof=1)
-    counts = np.histogram(scores, BINS, (-3, 3))[0]
+    counts: Ints = np.histogram(scores, BINS, (-3, 3))[0]
     return counts / int(counts.sum())
 
 
@@ -78,7 +78,13 @@ def _trainings(line: FittedLine) -> Iterator[tuple[str, list[_Tested]]]:
         "swaps the training and test rows": {"train_on_fold": not settings.train_on_fold},
     }
     for slip, change in changes.items():
-        refitted = fit_line(line.x, line.data.y, fit.predictors, settings.changed(**change))
+        refitted = fit_line(
+            line.x,
+            line.data.y,
+            fit.predictors,
+            settings.changed(**change),
+            restore=line.data.y_scale.restore,
+        )
         yield slip, _tested(line, refitted)
     errors = (_errors(line, fit, fit.point, fold) for fold in fit.folds)
     yield (
@@ -95,6 +101,6 @@ def _tested(line: FittedLine, fit: LineFit) -> list[_Tested]:
 
 
 def _errors(line: FittedLine, fit: LineFit, point: Floats, fold: Fold) -> Floats:
-    x, y = line.x, line.data.y
+    x, y, restore = line.x, line.data.y, line.data.y_scale.restore
     rows = np.delete(np.arange(len(y)), fold.rows) if fit.settings.train_on_fold else fold.rows
-    return predict(point, x[rows]) - y[rows]
+    return restore(predict(point, x[rows])) - restore(y[rows])
