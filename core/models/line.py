@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import EPSILON, LARGEST, Bools, Floats
+from core.arrays import LARGEST, Bools, Floats
 from core.findings import Finding, Fix, InputError, listed, on_lines, quoted
 from core.models.base import Model
 from core.preparing.recipe import Term
@@ -53,7 +53,7 @@ class LineModel(Model):
     y_scale: Transform = IDENTITY
 
     def bands(self, x: Floats) -> tuple[Floats, Floats]:
-        """Half-widths on the fitted scale for the mean of y and for one new y, robust if need be."""
+        """Half-widths for the mean of y and one new y, on the fitted scale; robust if need be."""
         exact = self.least_squares
         return self.robust.bands(exact, x) if self.robust else exact.bands(x)
 
@@ -131,7 +131,7 @@ class LineModel(Model):
         """The design rows at which the least-squares line gives these values."""
         term, exact = self._only_term(), self.least_squares
         rise = abs(exact.slopes[0]) * (self.ranges[1, 0] - self.ranges[0, 0])
-        if rise <= 1e-12 * exact.surface.sd_y + 4 * EPSILON * abs(exact.intercept):
+        if rise <= 1e-12 * exact.surface.sd_y + exact.surface.rounding:
             raise _no_inverse("the slope is 0", "Choose an x that y depends on.")
         with np.errstate(over="ignore"):
             x = (self.y_scale.apply(np.array(ys, float)) - exact.intercept) / exact.slopes[0]

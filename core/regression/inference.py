@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from core.arrays import EPSILON, Floats, blocks
+from core.arrays import Floats, blocks
 from core.regression.surface import Surface, describe, predict
 
 CONFIDENCE = 0.95
@@ -49,8 +49,7 @@ class LeastSquares:
     def is_exact(self) -> bool:
         """Whether the residuals are no more than rounding, in y or in the terms that make it."""
         surface = self.surface
-        size = np.abs(self.slopes) @ np.abs(surface.mean_x) + abs(self.intercept)
-        return bool(surface.lowest_rmse <= 1e-12 * surface.sd_y + 4 * EPSILON * size)
+        return surface.lowest_rmse <= 1e-12 * surface.sd_y + surface.rounding
 
     @cached_property
     def std_errors(self) -> Floats:

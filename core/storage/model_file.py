@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,9 +12,9 @@ from core.models.classes import ClassModel
 from core.models.line import LineModel
 from core.preparing.steps import Steps
 from core.reading.source import Source
-from core.regression.surface import predict
+from core.regression.surface import Surface, predict
 from core.storage.plans import check_plan
-from core.storage.records import plain, require, restored
+from core.storage.records import field_hints, plain, require, restored
 from core.storage.signature import is_analysis_file
 
 FORMAT = "foldline model"
@@ -30,7 +31,8 @@ def is_model_file(source: Source) -> bool:
 
 def to_bytes(model: ClassModel | LineModel) -> bytes:
     kind = next(name for name, kind in KINDS.items() if isinstance(model, kind))
-    content = {"format": FORMAT, "version": VERSION, "kind": kind, "model": plain(model)}
+    kept = _without_descent(model) if isinstance(model, LineModel) else model
+    content = {"format": FORMAT, "version": VERSION, "kind": kind, "model": plain(kept)}
     return json.dumps(content, allow_nan=False, separators=(",", ":")).encode() + b"\n"
 
 
@@ -53,6 +55,13 @@ def from_source(source: Source) -> ClassModel | LineModel:
         f"one reads up to {VERSION}.",
         "Upgrade Foldline to use it.",
     )
+
+
+def _without_descent(model: LineModel) -> LineModel:
+    """A fitted surface also holds what it takes to descend it, which no prediction needs."""
+    exact = model.least_squares
+    surface = Surface(**{name: getattr(exact.surface, name) for name in field_hints(Surface)})
+    return replace(model, least_squares=replace(exact, surface=surface))
 
 
 def _not_a_model(source: Source) -> InputError:
