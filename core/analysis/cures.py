@@ -9,6 +9,7 @@ import numpy as np
 
 from core.analysis.line_data import LineData
 from core.arrays import Floats, Ints
+from core.discriminant.threads import threads_for
 from core.findings import Fix
 from core.preparing.recipe import Feature, Term
 from core.preparing.transforms import IDENTITY, LOG, SQRT, SQUARE, Transform
@@ -47,16 +48,18 @@ def best(data: LineData, fit: LineFit) -> Cure | None:
         return None
     rows = _sample(len(data.y))
     x, y = data.design.x[rows][:, fit.used], data.y_scale.restore(data.y[rows])
-    folds = _folds_among(rows, fit)
+    if not (folds := _folds_among(rows, fit))[1:]:
+        return None
 
     def error(x: Floats, y_scale: Transform) -> float:
         return _held_out_rmse(x, y, y_scale, folds, fit.settings.train_on_fold)
 
-    before = error(x, data.y_scale)
-    cures = [
-        Cure(candidate.term, before, error(candidate.x, candidate.y_scale), candidate.fix)
-        for candidate in _candidates(data, fit, x, rows)
-    ]
+    with threads_for(x):
+        before = error(x, data.y_scale)
+        cures = [
+            Cure(candidate.term, before, error(candidate.x, candidate.y_scale), candidate.fix)
+            for candidate in _candidates(data, fit, x, rows)
+        ]
     gains = [cure for cure in cures if cure.rmse_after < before - NEGLIGIBLE * y.std()]
     # Of those that differ only by rounding, the first is the simplest.
     lowest = min((cure.rmse_after for cure in gains), default=0.0)
@@ -133,8 +136,9 @@ def _held_out_rmse(
 
 
 def _solve(products: Floats, right: Floats) -> Floats:
-    """A fold may lack a level, which leaves its normal equations singular."""
-    return np.asarray(np.linalg.pinv(products, rtol=1e-13, hermitian=True) @ right)
+    """With a trace of ridge, since a fold that lacks a level has singular normal equations."""
+    ridge = 1e-13 * products[0, 0] * np.eye(len(products))
+    return np.asarray(np.linalg.solve(products + ridge, right))
 
 
 def _with_intercept(x: Floats) -> Floats:

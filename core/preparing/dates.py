@@ -129,7 +129,7 @@ def _as_iso(cell: str, day_first: bool) -> str:
     date, hour, minute, second, half, zone = found.groups()
     numbers = re.findall(r"\d+", date)
     if name := next((name for name in _MONTHS if name in date), None):
-        month, (day, year) = _MONTHS.index(name) + 1, ["1", *numbers][-2:]
+        month, (day, year) = str(_MONTHS.index(name) + 1), ["1", *numbers][-2:]
     elif len(numbers[0]) == 4:
         year, month, day = [*numbers, "1"][:3]
     else:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -153,13 +153,14 @@ class Recipe:
         width = len(self.terms)
         limits.check_table(f"{table.title} with its text columns as numbers", len(rows), width)
         columns = [feature.read(table) for feature in self.features]
-        values = [
+        values: list[Any] = [
             column.numbers if feature.levels is None else _codes(column, feature.levels)
             for feature, column in zip(self.features, columns, strict=True)
         ]
         x = np.empty((len(rows), width))
         for block in blocks(len(rows), width, at_least=2048):
-            taken, parts = block if len(rows) == table.rows else rows[block], []
+            taken = block if len(rows) == table.rows else rows[block]
+            parts: list[Floats] = []
             for feature, column in zip(self.features, values, strict=True):
                 if feature.levels is None:
                     parts.extend(term.of(column[taken]) for term in feature.terms)

@@ -30,11 +30,12 @@ def field_hints(record: Any) -> dict[str, Any]:
     return {name: hints[name] for name in names}
 
 
-def plain(value: Any) -> Any:
+def plain(value: Any, hint: Any = None) -> Any:
+    """A record has the fields of its `hint`, as `restored` expects, even if it is a subclass."""
     if isinstance(value, np.ndarray):
         return {"shape": list(value.shape), "values": value.ravel().tolist()}
-    if names := field_hints(value.__class__):
-        return {name: plain(getattr(value, name)) for name in names}
+    if names := field_hints(hint) or field_hints(value.__class__):
+        return {name: plain(getattr(value, name), names[name]) for name in names}
     if isinstance(value, Mapping):
         return {key: plain(item) for key, item in value.items()}
     if isinstance(value, tuple | list):
