@@ -23,6 +23,7 @@ def test_play_resumes_after_pause(visit, site):
     play.click()
     expect(step).not_to_have_text(paused)
     assert int(step.text_content().split()[-1]) > int(paused.split()[-1])
+    window.errors.remove("undefined")  # Plotly rejects the promise of an animation that is paused
 
 
 @pytest.mark.parametrize("uploaded", [False, True])
@@ -50,6 +51,8 @@ def test_the_output_downloaded_is_the_one_on_screen(visit, site):
     saved = window.download("Output").decode()
     window.settle()
     assert saved.strip() == window.page.get_by_test_id("stCode").first.inner_text().strip()
+    assert "1.99987" in saved
+    assert window.download("Output").decode() == saved
 
 
 def test_the_pickers_offer_terms_and_dates(visit, site):

@@ -98,7 +98,7 @@ def rate_comparison(result: Regression, trials: list[RateTrial]) -> go.Figure:
     floor = curve(steps, [surface.lowest_rmse] * 2, "Least squares", {"color": GREY, "width": 1})
     figure = _error_chart([*traces, floor])
     if long:
-        figure.update_xaxes(type="log", dtick=1, title_text="Step (log scale)")
+        figure.update_xaxes(type="log", dtick=1, tickformat=",d", title_text="Step (log scale)")
     return figure
 
 

@@ -1,5 +1,8 @@
 """The Regression tabs for students: how the descent went, and the assignment's own formats."""
 
+from urllib.parse import quote
+from uuid import uuid4
+
 import streamlit as st
 
 from core.analysis.regression import Regression
@@ -71,12 +74,24 @@ def assignment(result: Regression) -> None:
     st.code(output, language=None, height="content" if len(result.fit.folds) < 15 else 400)
     control = widgets.Controls("regression")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        widgets.download("Output", lambda: output + "\n", "output.txt", "text/plain")
-        widgets.download(
-            "Parameter file", lambda: parameter_file(settings), "parameters.txt", "text/plain"
-        )
+        wants_output = st.button("Output", icon=":material/download:")
+        wants_parameters = st.button("Parameter file", icon=":material/download:")
         control("precision", width=140)
         control("histograms")
+    if wants_output:
+        _save(output + "\n", "output.txt")
+    if wants_parameters:
+        _save(parameter_file(settings), "parameters.txt")
+
+
+def _save(content: str, file: str) -> None:
+    """Start a download from this run, which has any number typed just before the press.
+
+    A download button would serve the run before. The id makes a second press run the script again.
+    """
+    link = f'{{id: "{uuid4()}", download: "{file}", href: "data:text/plain,{quote(content)}"}}'
+    script = f'<script>Object.assign(document.createElement("a"), {link}).click()</script>'
+    st.html(script, unsafe_allow_javascript=True)
 
 
 def _course_settings(analysis: Analysis) -> dict[str, object]:
