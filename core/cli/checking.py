@@ -13,10 +13,11 @@ from core.analysis.request import Analysis
 from core.course import gradebook
 from core.course.marking import AnswerKey, Mark
 from core.course.submission import MOST_BYTES
-from core.findings import Finding, InputError, quoted
+from core.findings import Finding
 from core.present.spreadsheet import csv_file
 from core.progress import tracked
 from core.reading.source import Source
+from core.storage import writing
 
 
 def check(
@@ -29,7 +30,7 @@ def check(
     paths = tracked(outputs, len(outputs), "Marking")
     marks = {name: _mark(key, path) for name, path in zip(names, paths, strict=True)}
     if out:
-        _write_new(out, csv_file(gradebook.gradebook(marks)))
+        writing.write(out, csv_file(gradebook.gradebook(marks)), "gradebook")
     if as_json:
         return _json(marks), result.findings
     lines = [
@@ -47,17 +48,6 @@ def _mark(key: AnswerKey, path: Path) -> Mark:
     except OSError as error:
         return key.unreadable(f"It cannot be read: {error.strerror}.")
     return key.mark(Source(path.name, opening))
-
-
-def _write_new(path: Path, content: bytes) -> None:
-    """No file is ever replaced: an earlier gradebook may hold an instructor's own notes."""
-    try:
-        with path.open("xb") as file:
-            file.write(content)
-    except OSError as error:
-        raise InputError(
-            f"Cannot write {quoted(path, 200)}: {error.strerror}.", "Choose another name."
-        ) from None
 
 
 def _json(marks: Mapping[str, Mark]) -> str:

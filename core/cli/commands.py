@@ -19,6 +19,7 @@ from core.reading.source import Source, open_source
 from core.settings.classification import ClassificationSettings
 from core.settings.reading import ReadSettings
 from core.settings.regression import RegressionSettings
+from core.storage import writing
 from core.storage.model_file import is_model_file
 from core.storage.signature import is_analysis_file
 
@@ -128,7 +129,7 @@ def predict(model: Path, new: Path, out: Path | None, as_json: bool, **settings:
 @click.argument("outputs", metavar="OUTPUT...", type=FILE, nargs=-1, required=True)
 @click.option("--data", type=FILE, required=True, help="The data that the programs were given.")
 @click.option("--parameters", type=FILE, help="The parameter file, if it is a separate one.")
-@click.option("--out", type=FILE, help="Write the gradebook as CSV, to a new file.")
+@click.option("--out", type=FILE, help="Write the gradebook as CSV.")
 @json_option
 def check(
     outputs: tuple[Path, ...],
@@ -145,6 +146,8 @@ def check(
     """
     from core.cli import checking
 
+    if out:
+        writing.check(out, "gradebook", [data, parameters, *outputs])
     source, second, memo = _table(data), _table(parameters) if parameters else None, LastResults()
     with terminal.progress_bar():
         analysis = request("regression", memo, source, second, None, None, given(settings))

@@ -17,7 +17,7 @@ from core.reading.source import Source
 from core.storage.model_file import is_model_file
 from core.storage.signature import is_analysis_file
 
-Kind = Literal["analysis", "report", "model", "predictions"]
+Kind = Literal["analysis", "report", "model", "predictions", "gradebook"]
 Location = str | PathLike[str]
 
 _OPENING_BYTES = 2**16
@@ -25,11 +25,13 @@ _REPORT = re.compile(rb"(?is)<!doctype html>.*?<title>Foldline report")
 _PREDICTIONS = re.compile(
     rb'\xef\xbb\xbf(Predicted class,"?P\(|"?Predicted [^\r]*,95% of rows from,95% of rows to,)'
 )
+_GRADEBOOK = re.compile(rb"\xef\xbb\xbfFile,Mark,Numbers right,Out of,Hint\r")
 _KINDS: dict[Kind, tuple[str, Callable[[bytes], object]]] = {
     "analysis": ("a saved analysis", lambda opening: is_analysis_file(Source("", opening))),
     "report": ("a Foldline report", _REPORT.match),
     "model": ("a saved model", lambda opening: is_model_file(Source("", opening))),
     "predictions": ("a file of Foldline's predictions", _PREDICTIONS.match),
+    "gradebook": ("a gradebook as Foldline wrote it", _GRADEBOOK.match),
 }
 """What each kind is called, and how its opening bytes are recognised."""
 
