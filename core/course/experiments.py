@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from core.analysis.regression import FittedLine
 from core.regression.convergence import Verdict, verdict
 from core.regression.descent import Trace, descend
-from core.regression.validation import LineFit
 
 MOST_COMPARED_STEPS = 20_000
 
@@ -35,11 +34,3 @@ def compare_rates(line: FittedLine) -> list[RateTrial]:
                 RateTrial(settings.learning_rate, trace, verdict(surface, trace, settings))
             )
     return trials
-
-
-def output_rows(fit: LineFit, histograms: bool = True) -> list[list[float]]:
-    """The numbers of the assignment's output: a row per fold."""
-    return [
-        [*fold.point.tolist(), fold.rmse, *(fold.histogram.frequencies.tolist() * histograms)]
-        for fold in fit.folds
-    ]
