@@ -89,10 +89,10 @@ class FittedLine:
             return Curve(feature.name, placed(rows), placed(grid[0]), grid[1][:, self.fit.used])
         if len(self.fit.slopes) > 1:
             return None
-        x = np.linspace(*self.ranges, CURVE_POINTS)
+        x = np.linspace(self.ranges[0], self.ranges[1], CURVE_POINTS)
         return Curve(self.fit.predictors[0], self.x[:, 0], x[:, 0], x)
 
-    def model(self, reading: ReadSettings) -> LineModel:
+    def model(self, reading: ReadSettings, robust: bool = True) -> LineModel:
         data, fit = self.data, self.fit
         return LineModel(
             self.response,
@@ -104,7 +104,7 @@ class FittedLine:
             fit.least_squares,
             self.ranges,
             float(self.diagnostics.leverage.max()),
-            robust=self.trust.robust,
+            robust=self.trust.robust if robust else None,
             y_scale=data.y_scale,
         )
 
@@ -118,10 +118,16 @@ class FittedLine:
         return Trust.of(exact, self.x, data.y, self.diagnostics, self.terms, data.design.lines)
 
     @cached_property
-    def findings(self) -> tuple[Finding, ...]:
-        """About the descent, the assumptions and the data. A curve comes with its cure."""
-        doubts = (self._with_cure(f) if f.code == "curved" else f for f in self.trust.findings)
-        return (*self.fit.findings, *doubts, *self.data.design.findings)
+    def doubts(self) -> tuple[Finding, ...]:
+        """The assumptions that fail. A curve comes with its cure."""
+        return tuple(self._with_cure(f) if f.code == "curved" else f for f in self.trust.findings)
+
+    @property
+    def dominant_rows(self) -> tuple[Finding, ...]:
+        """The one doubt that can be ruled out with no test of significance."""
+        if not (self.diagnostics.cooks_distance > 1).any():
+            return ()
+        return tuple(f for f in self.trust.findings if f.code == "influential_rows")
 
     def _with_cure(self, curved: Finding) -> Finding:
         if (cure := cures.best(self.data, self.fit)) is None:
@@ -160,7 +166,7 @@ class Regression:
 
     @cached_property
     def model(self) -> LineModel:
-        return self.line.model(self.reading)
+        return self.line.model(self.reading, self.settings.robust_predictions)
 
     @property
     def fit(self) -> LineFit:
@@ -175,24 +181,32 @@ class Regression:
         return len(self.line.data.y)
 
 
-def run_regression(analysis: Analysis, memo: Memo = afresh) -> Regression:
+def run_regression(analysis: Analysis, memo: Memo = afresh, brief: bool = False) -> Regression:
+    """`brief` leaves an assignment's assumptions untested: loading SciPy outlasts its whole fit."""
     settings, data = analysis.regression, line_data(analysis, memo)
     line = memo(_fit, data, settings.part(LineSettings))
-    findings = line.findings
+    is_assignment = analysis.parameters.is_assignment and len(line.fit.slopes) == 1
+    asks_model = analysis.predict is not None or bool(settings.inverse)
+    doubts = line.dominant_rows if brief and is_assignment and not asks_model else line.doubts
+    findings = line.fit.findings + doubts + data.design.findings
     if analysis.parameters.is_assignment:
         findings += missing_keys(analysis.parameters.given, settings)
-    model, predictions = memo(FittedLine.model, line, analysis.reading), None
-    if analysis.predict is not None:
-        predictions = memo(LineModel.predict, model, analysis.predict_table(memo))
-        findings += predictions.findings
+    predictions, inverse = None, []
+    if asks_model:
+        model = memo(FittedLine.model, line, analysis.reading, settings.robust_predictions)
+        inverse = model.inverse(settings.inverse)
+        findings += model.inverse_findings(settings.inverse)
+        if analysis.predict is not None:
+            predictions = memo(LineModel.predict, model, analysis.predict_table(memo))
+            findings += predictions.findings
     return Regression(
         settings.changed(**data.columns.values(), folds=len(line.fit.folds)),
         analysis.reading,
         line,
-        analysis.parameters.is_assignment and len(line.fit.slopes) == 1,
+        is_assignment,
         predictions,
-        tuple(model.inverse(settings.inverse)),
-        findings + model.inverse_findings(settings.inverse),
+        tuple(inverse),
+        findings,
     )
 
 

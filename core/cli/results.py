@@ -78,7 +78,7 @@ def _regression(
     from core.course.output import assignment_output
     from core.present.as_json import regression_json
 
-    result = run_regression(analysis, memo)
+    result = run_regression(analysis, memo, brief=not as_json)
     result = replace(result, findings=earlier + result.findings)
     if as_json:
         return regression_json(result), result.findings

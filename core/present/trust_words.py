@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from core.analysis.regression import Regression
     from core.models.line import LinePredictions
 
-MARKS = {True: "Holds", False: "Fails", None: "Not tested"}
+MARKS = {True: "Holds", False: "Fails", None: "Cannot tell"}
 INVERSE = "The x at which the least-squares line gives each y, with its 95% calibration interval."
 _ALLOWS_FOR = {
     "HC3": "errors of unequal spread",

@@ -74,6 +74,12 @@ class RegressionSettings(LineSettings, LineColumns):
         "Measured values of y. Each is read back through one predictor's line to its x, with a "
         "95% interval, as in a calibration.",
     )
+    robust_predictions: bool = setting(
+        True,
+        Flag(),
+        "Robust prediction intervals",
+        "Where the coefficients have robust errors, use those for predictions too.",
+    )
     precision: int = setting(
         3, Whole(0, 15), "Decimals", "Digits after the point in the assignment's output."
     )

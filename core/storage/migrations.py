@@ -19,7 +19,7 @@ ACTED_ON_IN_1_0_0: dict[str, dict[str, object]] = {
         "column_decimals": [],
         "column_units": [],
     },
-    "regression": {"inverse": []},
+    "regression": {"inverse": [], "robust_predictions": False},
     "classification": {
         "preset": "linear",
         "transform": "none",

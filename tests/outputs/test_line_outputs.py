@@ -68,6 +68,15 @@ def test_unequal_spread_gives_robust_tables_and_json_keeps_the_classical_too():
     assert "robust (HC3)" in result.summary()
 
 
+@pytest.mark.parametrize(("robust", "kind"), [(True, "HC3"), (False, "nonrobust")])
+def test_predictions_have_robust_intervals_unless_turned_off(robust, kind):
+    frame, new = pd.DataFrame({"x": X, "y": X + NOISE * X}), pd.DataFrame({"x": [2.0]})
+    result = regress(frame, predict=new, robust_predictions=robust)
+    peer = smf.ols("y ~ x", frame).fit(cov_type=kind, use_t=True).get_prediction(new)
+    assert_allclose(result.predictions.mean_interval, peer.conf_int())
+    assert ("The intervals are robust" in result.summary()) == robust
+
+
 def test_a_well_behaved_line_stays_classical():
     result = regress(STRAIGHT)
     content = json.loads(regression_json(result))

@@ -38,7 +38,7 @@ def bands(result: Regression) -> go.Figure:
     """For one column: where the true line lies, and where new rows will, with 95% confidence."""
     line, path = result.line, result.line.curve
     assert path is not None
-    exact, robust, restore = line.fit.least_squares, line.trust.robust, line.data.y_scale.restore
+    exact, robust, restore = line.fit.least_squares, result.model.robust, line.data.y_scale.restore
     centre, (mean, single) = exact.predict(path.x), result.model.bands(path.x)
     kind = f" ({robust.kind})" if robust else ""
     shades = [
@@ -59,10 +59,10 @@ def fold_lines(result: Regression) -> go.Figure:
     for i, fold in enumerate(folds):
         rows = fold.rows[style.thinned(line.data.y[fold.rows], most=2400 // len(folds))]
         y, name = line.observed[rows], f"Fold {i + 1}"
-        places = (path.rows[rows], y) if path else (y, line.predict(fold.point, line.x[rows]))
+        across, up = (path.rows[rows], y) if path else (y, line.predict(fold.point, line.x[rows]))
         look = style.marker(i, size=6, opacity=0.7)
-        hover = _hover(line.data.design.lines[rows], places[0])
-        traces.append(dots(*places, name, look, legendgroup=name, **hover))
+        hover = _hover(line.data.design.lines[rows], across)
+        traces.append(dots(across, up, name, look, legendgroup=name, **hover))
         if path:
             heights = line.predict(fold.point, path.x)
             traces.append(curve(path.along, heights, None, style.line(i), legendgroup=name))

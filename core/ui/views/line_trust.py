@@ -23,6 +23,8 @@ def show(result: Regression) -> None:
         st.info("With no more rows than terms the line fits exactly, and nothing shows its error.")
         return
     text.caption(trust_words.coefficients(result))
+    if result.line.trust.robust:
+        widgets.Controls("regression")("robust_predictions")
     _plots(result)
     if len(result.line.influential):
         st.subheader("Rows that move the line most", anchor=False)
