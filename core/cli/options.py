@@ -1,6 +1,7 @@
 """Command-line options made from the settings' own definitions."""
 
 from collections.abc import Callable
+from itertools import takewhile
 from typing import Any
 
 import click
@@ -25,6 +26,12 @@ def given(values: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}
 
 
+def _added_up(values: tuple[str, ...]) -> str | None:
+    """An empty value clears those before it."""
+    kept = [*takewhile(bool, reversed(values))][::-1]
+    return ",".join(kept) if values else None
+
+
 def _option(setting: Setting) -> click.Option:
     if isinstance(setting.kind, Flag):
         switch = f"{setting.option}/{setting.option.replace('--', '--no-', 1)}"
@@ -38,6 +45,6 @@ def _option(setting: Setting) -> click.Option:
             metavar=setting.kind.metavar,
             help=help_text,
             multiple=True,
-            callback=lambda _context, _option, values: ",".join(values) or None,
+            callback=lambda _context, _option, values: _added_up(values),
         )
     return click.Option([setting.option], metavar=setting.kind.metavar, help=help_text)

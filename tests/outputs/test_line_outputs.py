@@ -85,7 +85,14 @@ def test_a_well_behaved_line_stays_classical():
     assert "robust" not in result.summary()
 
 
-@pytest.mark.parametrize("options", [["--inverse=5", "--inverse=9"], ["--inverse=5,9"]])
+@pytest.mark.parametrize(
+    "options",
+    [
+        ["--inverse=5", "--inverse=9"],
+        ["--inverse=5,9"],
+        ["--inverse=1", "--inverse=", "--inverse=5,9"],
+    ],
+)
 def test_the_command_reads_each_y_back(tmp_path, options):
     (tmp_path / "line.csv").write_bytes(csv(STRAIGHT))
     printed = CliRunner().invoke(command, [str(tmp_path / "line.csv"), "--json", *options])
