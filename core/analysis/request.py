@@ -46,10 +46,19 @@ class StoredPlan:
 
 @dataclass(frozen=True)
 class Parameters:
-    """Whether the input is the assignment's, and the names of the settings that its files gave."""
+    """Whether the input is the assignment's, and the settings that its files gave."""
 
     is_assignment: bool = False
-    given: tuple[str, ...] = ()
+    pairs: tuple[tuple[str, object], ...] = ()
+
+    @classmethod
+    def of(cls, values: Mapping[str, object]) -> Self:
+        checked = ASSIGNMENT_DEFAULTS.changed(**values)
+        return cls(True, tuple((name, getattr(checked, name)) for name in sorted(values)))
+
+    @property
+    def given(self) -> dict[str, object]:
+        return dict(self.pairs)
 
 
 @dataclass(frozen=True)
@@ -112,8 +121,7 @@ class Analysis:
         """With the assignment's settings: those given, and its defaults for the rest."""
         kept = {name: getattr(self.regression, name) for name in _OF_ONE_SHEET["regression"]}
         regression = ASSIGNMENT_DEFAULTS.changed(**kept, **parameters)
-        given = Parameters(is_assignment=True, given=tuple(sorted(parameters)))
-        return replace(self, regression=regression, parameters=given)
+        return replace(self, regression=regression, parameters=Parameters.of(parameters))
 
     def with_plans(self, plans: Mapping[Role, ReadPlan]) -> Self:
         """Its files are read by these plans, until they or a reading setting change."""

@@ -85,9 +85,7 @@ def line_method(result: "Regression") -> str:
     how = "least squares"
     if settings.method != "exact":
         steps = counted(int(fit.descent.trace.steps[-1]), "step")
-        outcome = "converged" if fit.converged else "did not converge"
-        if fit.converged and not fit.settled:
-            outcome = "ended near the minimum but had not settled"
+        outcome = "converged" if fit.settled else f"did not settle ({fit.verdict})"
         how = f"{steps} of {settings.method} descent, which {outcome}"
     order = f"shuffled with seed {settings.seed}" if settings.shuffle else "in file order"
     roles = ", training on each fold and testing on the rest" * settings.train_on_fold

@@ -158,7 +158,7 @@ def _orthonormal(vectors: Floats, sizes: Sequence[np.floating]) -> Floats:
     for vector, size in zip(vectors, sizes, strict=True):
         for earlier in vectors[:rank]:
             vector -= (earlier @ vector) * earlier
-        if (length := np.linalg.norm(vector)) > 1e-7 * max(size, 1.0):
+        if (length := np.linalg.norm(vector)) > 1e-7 * max(float(size), 1.0):
             np.divide(vector, length, out=vectors[rank])
             rank += 1
     return vectors[:rank]

@@ -87,7 +87,7 @@ def newey_west_lags(rows: int) -> int:
 
 
 def _blocks(x: Floats) -> Iterable[slice]:
-    return blocks(*x.shape, at_least=1024)
+    return blocks(len(x), x.shape[1], at_least=1024)
 
 
 def _spread(combinations: Floats, covariance: Floats) -> Floats:

@@ -46,7 +46,7 @@ class Manifest(BaseModel):
     files: dict[Role, str]
     """Each file's own name, by its name in the archive. `predict` belongs to `page`."""
     typed_rows: dict[Question, list[dict[str, float | str]]] = {}
-    parameters: list[str] | None
+    parameters: dict[str, JsonValue] | None
     """The settings that the assignment's files gave; null for any other input."""
     reading: dict[str, JsonValue]
     regression: dict[str, JsonValue]
@@ -111,10 +111,11 @@ def check_version(number: int, subject: str) -> None:
 
 
 def analysis_of(manifest: Manifest, files: dict[Role, Source]) -> Analysis:
+    given = manifest.parameters
     analysis = replace(
         Analysis(files["data"]) if manifest.sample is None else open_sample(manifest.sample),
         test=files.get("test"),
-        parameters=Parameters(manifest.parameters is not None, tuple(manifest.parameters or ())),
+        parameters=Parameters() if given is None else Parameters.of(given),
         reading=_settings(ReadSettings, manifest.reading),
         regression=_settings(RegressionSettings, manifest.regression),
         classification=_settings(ClassificationSettings, manifest.classification),

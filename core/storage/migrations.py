@@ -44,6 +44,8 @@ def manifest_from_version_1(fields: dict[str, Any]) -> dict[str, Any]:
         sections["reading"]["missing_values"] = None
     if sections["classification"]["groups"] is None:
         sections["classification"]["groups"] = "none"
+    if (names := fields["parameters"]) is not None:  # it kept their names alone
+        fields = fields | {"parameters": {name: sections["regression"][name] for name in names}}
     return fields | sections | {"foldline": "1.0.0", "tab": None, "plans": {}, "headline": {}}
 
 

@@ -7,7 +7,6 @@ import streamlit as st
 
 from core.analysis.regression import Regression
 from core.analysis.request import Analysis
-from core.analysis.samples import open_sample
 from core.course.experiments import compare_rates
 from core.course.output import assignment_output, parameter_file
 from core.present import line_tables
@@ -99,18 +98,8 @@ def _course_settings(analysis: Analysis) -> dict[str, object]:
     method: dict[str, object] = {"method": "fixed", "shuffle": False}
     if not analysis.parameters.is_assignment:
         return method
-    visit, given = state.visit(), analysis.parameters.given
-    in_files = dict(analysis.table(visit.memo).parameters or {})
-    if analysis.sample:
-        in_files |= open_sample(analysis.sample).regression.values()
-    if visit.parameters and visit.parameters.keys() == set(given):
-        in_files |= visit.parameters
-    defaults = {
-        name: getattr(ASSIGNMENT_DEFAULTS, name)
-        for name in PARAMETER_KEYS.values()
-        if name not in given
-    }
-    return method | defaults | {name: in_files[name] for name in given if name in in_files}
+    defaults = {name: getattr(ASSIGNMENT_DEFAULTS, name) for name in PARAMETER_KEYS.values()}
+    return method | defaults | analysis.parameters.given
 
 
 def _trace(result: Regression) -> None:

@@ -17,7 +17,7 @@ from core.models.base import Model
 from core.models.classes import ClassModel, ClassPredictions
 from core.models.line import LineModel, LinePredictions
 from core.preparing.recipe import Feature
-from core.present import class_tables, line_tables
+from core.present import class_tables, line_tables, trust_words
 from core.reading.source import Source
 from core.reading.table import Table
 from core.ui import inputs, model_download, results, state, text, widgets
@@ -58,9 +58,10 @@ def _predicted(model: LineModel | ClassModel, source: Source) -> LinePredictions
 
 def _values(new: LinePredictions) -> None:
     text.findings(new.findings, "regression", "prediction")
-    answers = line_tables.predictions(new)
+    answers = line_tables.predictions_by_id(new)
     widgets.table(_as_typed("regression", new.model, new.table, answers), "Predictions")
-    st.caption("The intervals are for single new rows, and for their mean.")
+    robust = trust_words.predictions(new)
+    st.caption(f"The intervals are for single new rows, and for their mean. {robust}")
 
 
 def _classes(new: ClassPredictions) -> None:
