@@ -1,5 +1,7 @@
 """Make a table of a file as a plan says. Nothing is guessed here."""
 
+from typing import Protocol
+
 import numpy as np
 
 from core import limits
@@ -8,8 +10,8 @@ from core.reading.grid import Grid, Record, Sheet, is_blank
 from core.reading.number_formats import numbers_among
 from core.reading.opened import OpenFile
 from core.reading.parse import Distinct, Parsed, Plain, distinct, parse
-from core.reading.plan import ColumnPlan, ReadPlan
-from core.reading.source import empty
+from core.reading.plan import ColumnPlan, Format, ReadPlan
+from core.reading.source import Source, empty
 from core.reading.table import Column, Table
 from core.settings.lines import among
 
@@ -29,10 +31,19 @@ def grid_of(cells: Sheet | Grid, plan: ReadPlan) -> Grid:
     return cells.grid(first, width).transposed(named=bool(plan.header_row))
 
 
+class Origin(Protocol):
+    @property
+    def source(self) -> Source: ...
+    @property
+    def format(self) -> Format: ...
+    @property
+    def sheets(self) -> tuple[str, ...]: ...
+
+
 class Rows:
     """The rows of a grid that a plan keeps, parsed once however often they are typed."""
 
-    def __init__(self, file: OpenFile, grid: Grid, plan: ReadPlan) -> None:
+    def __init__(self, file: Origin, grid: Grid, plan: ReadPlan) -> None:
         self.file, self.whole = file, grid
         if not grid.columns or not len(grid.lines):
             raise empty(file.source)

@@ -1,5 +1,7 @@
 """Ways to split rows into folds. Each fold is an array of row numbers."""
 
+from typing import Any
+
 import numpy as np
 
 from core.arrays import Ints, blocks
@@ -47,6 +49,16 @@ def grouped(classes: Ints, groups: Ints, folds: int, seed: int) -> list[Ints]:
     fold_of_group = np.empty(len(sizes), dtype=np.intp)
     fold_of_group[np.lexsort((lots, -sizes, classes[first]))] = np.arange(len(sizes)) % folds
     return members(fold_of_group[member], folds)
+
+
+def lots(places: Ints, seed: int) -> np.ndarray[tuple[Any, ...], np.dtype[np.uint64]]:
+    """Random bits that depend only on the seed and each place: the output of SplitMix64."""
+    bits = (places.astype(np.uint64) + np.uint64(seed << 32 & 2**64 - 1)) * np.uint64(
+        0x9E3779B97F4A7C15
+    )
+    for shift, multiplier in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        bits = (bits ^ bits >> np.uint64(shift)) * np.uint64(multiplier)
+    return np.asarray(bits ^ bits >> np.uint64(31))
 
 
 def members(codes: Ints, count: int) -> list[Ints]:

@@ -25,7 +25,11 @@ _SPACE = ord(" ")
 
 
 class Delimited:
-    def __init__(self, source: Source, text: bytes, separator: str, multiline: bool) -> None:
+    def __init__(
+        self, source: Source, text: bytes, separator: str, multiline: bool, starts_at: int = 1
+    ) -> None:
+        """`starts_at` is the number of the text's first line, if it is part of a file."""
+        self.starts_at = starts_at
         self.source, self.text = source, text
         self.separator, self.multiline = separator, multiline
         self.multiline_records: dict[int, list[bytes]] = {}
@@ -50,7 +54,7 @@ class Delimited:
         return next(LINE.finditer(self.text, start_of_line(self.text, number)))[1].decode()
 
     def grid(self, first_line: int, width: int) -> Grid:
-        pieces = pieces_of(self.text, first_line, width)
+        pieces = pieces_of(self.text, first_line, width, self.starts_at)
         if sum(len(piece.lines) for piece in pieces) * width > limits.CELLS.value:
             filled = sum(in_threads(lambda piece: len(piece.filled_lines()), pieces))
             limits.check_table(self.source.title, filled, width)

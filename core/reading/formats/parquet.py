@@ -27,12 +27,17 @@ def read_parquet(source: Source) -> Grid:
         table = parquet.ParquetFile(pa.BufferReader(source.data), read_dictionary=flat).read()
         table.validate(full=True)
         limits.check_unpacked(source.title, sum(map(_text_size, table.columns)))
-        grid = grid_of(_as_pandas_had_it(table))
+        grid = typed_grid(table)
     except (pa.ArrowException, OSError, UnicodeDecodeError):
         raise damaged(source, "Parquet file") from None
     if not grid.columns:
         raise empty(source)
     return grid
+
+
+def typed_grid(table: pa.Table, rows_before: int = 0) -> Grid:
+    """For a Parquet file's table, or a part of it."""
+    return grid_of(_as_pandas_had_it(table, rows_before))
 
 
 def grid_of(table: pa.Table) -> Grid:
@@ -75,7 +80,7 @@ def _cells(column: Any) -> tuple[Any, Declared]:
     return text, Declared("text")
 
 
-def _as_pandas_had_it(table: pa.Table) -> pa.Table:
+def _as_pandas_had_it(table: pa.Table, rows_before: int) -> pa.Table:
     """pandas stores its index last, or as the ends of a range, and numbered levels as numbers."""
     with suppress(ValueError, LookupError, TypeError):  # the data stands without pandas's notes
         for column in table.schema.pandas_metadata["columns"]:
@@ -86,7 +91,9 @@ def _as_pandas_had_it(table: pa.Table) -> pa.Table:
             if isinstance(index, str):
                 table = table.drop_columns(index).add_column(0, index, table[index])
             elif index["name"]:
-                numbers = range(index["start"], index["stop"], index["step"])[: table.num_rows]
+                numbers = range(index["start"], index["stop"], index["step"])[rows_before:][
+                    : table.num_rows
+                ]
                 table = table.add_column(0, str(index["name"]), [numbers])
     return table
 

@@ -40,11 +40,11 @@ def start_of_line(text: bytes, number: int) -> int:
     return line.start() if line else len(text)
 
 
-def pieces_of(text: bytes, first_line: int, width: int) -> list[Piece]:
+def pieces_of(text: bytes, first_line: int, width: int, starts_at: int = 1) -> list[Piece]:
     """Wide tables get longer pieces, since each column costs a little in each piece."""
     share_of_a_core = max(len(text) // pa.cpu_count(), 32 * PIECE_BYTES)
     size = max(PIECE_BYTES, min(PIECE_BYTES_PER_COLUMN * width, share_of_a_core))
-    cuts = [start_of_line(text, first_line)]
+    cuts = [start_of_line(text, first_line - starts_at + 1)]
     while cuts[-1] < len(text):
         cuts.append(next(LINE.finditer(text, cuts[-1] + size)).end())
     spans = list(pairwise(cuts))

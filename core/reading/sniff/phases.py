@@ -9,7 +9,7 @@ from core.reading.grid import Grid
 from core.reading.labels import case_variants
 from core.reading.opened import OpenFile
 from core.reading.parse import Distinct
-from core.reading.plan import ReadPlan
+from core.reading.plan import Format, ReadPlan
 from core.reading.read import Rows, grid_of
 from core.reading.sniff.codes import missing_codes
 from core.reading.sniff.columns import with_columns
@@ -28,7 +28,7 @@ def sniff(
 
     `main` is the plan of the table that this file goes with. With `every_row`, no row is dropped.
     """
-    plan, grid = _layout(file, settings, main)
+    plan, grid = layout_of(file, settings, main)
     if every_row and main and not main.lines_skipped("units"):
         plan = replace(plan, skipped=tuple(s for s in plan.skipped if s.reason != "units"))
     if plan.header_row is not None and not plan.transposed and len(grid.lines):
@@ -49,9 +49,21 @@ def sniff(
     return table if plan == table.plan else rows.table(plan)
 
 
-def _layout(file: OpenFile, settings: PlanSettings, main: ReadPlan | None) -> tuple[ReadPlan, Grid]:
+def typed(rows: Rows, plan: ReadPlan, settings: PlanSettings, main: ReadPlan | None) -> Table:
+    """The rows under the plan, once it says what each column holds."""
+    table = rows.table(with_columns(rows, plan, settings, main))
+    return rows.table(_with_values(rows, table, settings, main))
+
+
+def bare_plan(kind: Format, encoding: str | None, settings: PlanSettings) -> ReadPlan:
     missing = MISSING_VALUES if settings.missing_values is None else settings.missing_values
-    plan = ReadPlan(file.format, file.encoding, missing_values=missing, censored=settings.censored)
+    return ReadPlan(kind, encoding, missing_values=missing, censored=settings.censored)
+
+
+def layout_of(
+    file: OpenFile, settings: PlanSettings, main: ReadPlan | None
+) -> tuple[ReadPlan, Grid]:
+    plan = bare_plan(file.format, file.encoding, settings)
     if file.format == "workbook":
         from core.reading.sniff.sheet import choose_sheet
 
@@ -73,7 +85,7 @@ def _layout(file: OpenFile, settings: PlanSettings, main: ReadPlan | None) -> tu
     grid = grid_of(cells, plan)
     is_guessed = settings.multiline_cells is None
     if is_guessed and isinstance(cells, Delimited) and has_stray_quotes(cells):
-        return _layout(file, settings.changed(multiline_cells=False), main)
+        return layout_of(file, settings.changed(multiline_cells=False), main)
     if grid.headings is not None:
         plan = plan.headed(grid.headings)
     return plan, grid
