@@ -48,7 +48,7 @@ def best(data: LineData, fit: LineFit) -> Cure | None:
         return None
     rows = _sample(len(data.y))
     x, y = data.design.x[rows][:, fit.used], data.y_scale.restore(data.y[rows])
-    if not (folds := _folds_among(rows, fit))[1:]:
+    if not (folds := _folds_among(rows, len(data.y), fit))[1:]:
         return None
 
     def error(x: Floats, y_scale: Transform) -> float:
@@ -72,14 +72,14 @@ def _sample(count: int) -> Ints:
     return np.sort(np.random.default_rng(0).choice(count, MOST_ROWS, replace=False))
 
 
-def _folds_among(rows: Ints, fit: LineFit) -> list[Ints]:
-    """Each fold's places in `rows`."""
-    places = np.full(fit.least_squares.surface.rows, -1)
+def _folds_among(rows: Ints, count: int, fit: LineFit) -> list[Ints]:
+    """Each fold's places in `rows`, which are some of `count`."""
+    places = np.full(count, -1)
     places[rows] = np.arange(len(rows))
     found = (places[fold.rows] for fold in fit.folds)
     folds = [kept for fold in found if len(kept := fold[fold >= 0])]
     most = max(10, FOLD_BUDGET // (len(fit.slopes) + 5) ** 2)
-    return folds[:: -(-len(folds) // most)]
+    return folds[:: max(-(-len(folds) // most), 1)]
 
 
 def _candidates(data: LineData, fit: LineFit, x: Floats, rows: Ints) -> Iterator[_Candidate]:

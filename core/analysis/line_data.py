@@ -66,7 +66,7 @@ class LineData:
 
 def line_data(analysis: Analysis, memo: Memo = afresh) -> LineData:
     columns, cells = analysis.regression.part(LineColumns), analysis.reading.part(CellSettings)
-    return memo(_prepare, analysis.table(memo), columns, cells)
+    return memo(prepare, analysis.table(memo), columns, cells)
 
 
 def choose_columns(table: Table, chosen: LineColumns) -> tuple[list[Variable], Variable]:
@@ -94,9 +94,12 @@ def choose_columns(table: Table, chosen: LineColumns) -> tuple[list[Variable], V
     return [Variable(spare[0])] if x is None else x, y or Variable(spare[-1])
 
 
-def _prepare(table: Table, chosen: LineColumns, cells: CellSettings) -> LineData:
-    terms, response = choose_columns(table, chosen)
-    _require_usable(table, terms, response)
+def prepare(
+    table: Table, chosen: LineColumns, cells: CellSettings, resolved: LineColumns | None = None
+) -> LineData:
+    """`resolved` is what was made of `chosen`, if that was done on other rows."""
+    terms, response = choose_columns(table, resolved or chosen)
+    require_usable(table, terms, response)
     x, y = list(dict.fromkeys(term.column for term in terms)), response.column
     passed_over = _passed_over(table, x, y)
     unsuitable = {c.name: why for c in passed_over if (why := why_unsuitable(table, c))}
@@ -128,7 +131,7 @@ def _prepare(table: Table, chosen: LineColumns, cells: CellSettings) -> LineData
     )
 
 
-def _require_usable(table: Table, x: list[Variable], y: Variable) -> None:
+def require_usable(table: Table, x: list[Variable], y: Variable) -> None:
     if not x or any(term.column is y.column for term in x):
         problem = f"{quoted(y.column.name)} is both x and y." if x else "No column is chosen as x."
         raise InputError(problem, "Choose a column to predict from, other than y.")

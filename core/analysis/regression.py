@@ -47,10 +47,16 @@ class Curve:
 
 @dataclass(frozen=True, eq=False)
 class FittedLine:
-    """A fit together with the rows that it was fitted to."""
+    """A fit together with the rows that it was fitted to, or with a sample of them."""
 
     data: LineData
     fit: LineFit
+    trust_in_all: Trust | None = None
+    """Given with a sample, from which it cannot be worked out."""
+
+    @property
+    def is_sampled(self) -> bool:
+        return self.trust_in_all is not None
 
     @cached_property
     def x(self) -> Floats:
@@ -115,7 +121,9 @@ class FittedLine:
     @cached_property
     def trust(self) -> Trust:
         exact, data = self.fit.least_squares, self.data
-        return Trust.of(exact, self.x, data.y, self.diagnostics, self.terms, data.design.lines)
+        return self.trust_in_all or Trust.of(
+            exact, self.x, data.y, self.diagnostics, self.terms, data.design.lines
+        )
 
     @cached_property
     def doubts(self) -> tuple[Finding, ...]:
@@ -148,7 +156,7 @@ class FittedLine:
     def influential(self) -> Ints:
         """The rows whose Cook's distance is above the customary 4/n, the largest first."""
         distance = self.diagnostics.cooks_distance
-        rows = np.flatnonzero(distance > 4 / len(distance))
+        rows = np.flatnonzero(distance > 4 / self.fit.least_squares.surface.rows)
         return rows[np.argsort(-distance[rows])]
 
 
@@ -178,13 +186,19 @@ class Regression:
 
     @property
     def rows_used(self) -> int:
-        return len(self.line.data.y)
+        return self.fit.least_squares.surface.rows
 
 
 def run_regression(analysis: Analysis, memo: Memo = afresh, brief: bool = False) -> Regression:
     """`brief` leaves an assignment's assumptions untested: loading SciPy outlasts its whole fit."""
-    settings, data = analysis.regression, line_data(analysis, memo)
-    line = memo(_fit, data, settings.part(LineSettings))
+    line = memo(fitted, line_data(analysis, memo), analysis.regression.part(LineSettings))
+    return regression_of(line, analysis, memo, brief)
+
+
+def regression_of(
+    line: FittedLine, analysis: Analysis, memo: Memo = afresh, brief: bool = False
+) -> Regression:
+    settings, data = analysis.regression, line.data
     is_assignment = analysis.parameters.is_assignment and len(line.fit.slopes) == 1
     asks_model = analysis.predict is not None or bool(settings.inverse)
     doubts = line.dominant_rows if brief and is_assignment and not asks_model else line.doubts
@@ -210,7 +224,7 @@ def run_regression(analysis: Analysis, memo: Memo = afresh, brief: bool = False)
     )
 
 
-def _fit(data: LineData, settings: LineSettings) -> FittedLine:
+def fitted(data: LineData, settings: LineSettings) -> FittedLine:
     design = data.design
     fit = fit_line(design.x, data.y, design.recipe.names, settings, data.y_scale.restore)
     return FittedLine(data, fit)

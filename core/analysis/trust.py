@@ -16,7 +16,7 @@ from core.preparing.recipe import Term
 from core.regression import assumptions
 from core.regression.assumptions import Curve, Departure
 from core.regression.inference import Diagnostics, LeastSquares
-from core.regression.robust import Robust
+from core.regression.robust import Kind, Robust, Scores
 
 SIGNIFICANT = 0.01
 """For each test, so that together they trouble fewer than 5% of well-behaved lines."""
@@ -87,21 +87,46 @@ class Trust:
         lines: Ints,
     ) -> Self:
         """`terms` are the columns of `x`, and `lines` its rows' places in the file, in order."""
-        shape, spread, independence = _Residuals(least_squares, x, y, diagnostics).verdicts()
+        residuals = residual_verdicts(least_squares, x, y, diagnostics)
+        kind = robust_kind(residuals)
+        robust = kind and Robust.of(
+            kind, least_squares, Scores.of(kind, least_squares, x, diagnostics)
+        )
+        return cls.given(residuals, robust, least_squares, diagnostics, terms, lines)
+
+    @classmethod
+    def given(
+        cls,
+        residuals: Sequence[Verdict],
+        robust: Robust | None,
+        least_squares: LeastSquares,
+        diagnostics: Diagnostics,
+        terms: Sequence[Term],
+        lines: Ints,
+    ) -> Self:
+        """`diagnostics` may be of only some rows, if the most influential are among them."""
         collinearity = _collinearity(least_squares, terms)
-        influence = _influence(least_squares, diagnostics, terms, lines)
-        verdicts = (shape, spread, independence, collinearity, influence)
-        robust = None
-        if independence.holds is False:
-            robust = Robust.newey_west(least_squares, x, diagnostics)
-        elif spread.holds is False:
-            robust = Robust.hc3(least_squares, x, diagnostics)
+        verdicts = (*residuals, collinearity, _influence(least_squares, diagnostics, terms, lines))
         findings = tuple(_finding(v, robust) for v in verdicts if v.holds is False)
         return cls(verdicts, findings, robust)
 
     @property
     def is_curved(self) -> bool:
         return self.verdicts[0].holds is False
+
+
+def residual_verdicts(
+    exact: LeastSquares, x: Floats, y: Floats, diagnostics: Diagnostics
+) -> list[Verdict]:
+    """On shape, spread and independence. `exact` is fitted to just these rows."""
+    return _Residuals(exact, x, y, diagnostics).verdicts()
+
+
+def robust_kind(residuals: Sequence[Verdict]) -> Kind | None:
+    _, spread, independence = residuals
+    if independence.holds is False:
+        return "Newey-West"
+    return "HC3" if spread.holds is False else None
 
 
 def _finding(verdict: Verdict, robust: Robust | None) -> Finding:
@@ -231,10 +256,11 @@ def _influence(
     exact: LeastSquares, diagnostics: Diagnostics, terms: Sequence[Term], lines: Ints
 ) -> Verdict:
     """A row dominates if it moves the line far, and is far from the others in y or in x."""
-    if len(lines) < FEWEST_FOR_INFLUENCE or exact.degrees_of_freedom < FEWEST_SPARE_ROWS:
+    fitted = exact.surface.rows
+    if fitted < FEWEST_FOR_INFLUENCE or exact.degrees_of_freedom < FEWEST_SPARE_ROWS:
         return Verdict("Influence", None, "With so few rows, every one has a large say.")
     distance, leverage = diagnostics.cooks_distance, diagnostics.leverage
-    remote = max(0.95, 3 * (len(terms) + 1) / len(lines))
+    remote = max(0.95, 3 * (len(terms) + 1) / fitted)
     moving = np.flatnonzero(distance > 1)
     moving = moving[np.argsort(-distance[moving])]
     outlying = assumptions.outlier_p_values(exact, diagnostics, moving) < SIGNIFICANT

@@ -7,6 +7,7 @@ from core.analysis.regression import FittedLine, Regression
 from core.arrays import Floats
 from core.course.experiments import RateTrial
 from core.models.line import LinePredictions
+from core.preparing.dates import Calendar
 from core.preparing.transforms import IDENTITY
 from core.present.data_tables import answered_rows, rows_of, side_by_side
 from core.present.rounding import Noise, zeroed
@@ -82,9 +83,22 @@ def inverse(result: Regression) -> pd.DataFrame:
     x = np.array([[value, *interval] for _, value, interval in result.inverse])
     if term.transform == IDENTITY:
         x = zeroed(x, Noise.of(line).fitted / abs(float(line.fit.least_squares.slopes[0])))
-    name = f"{term.column}, in days" if line.curve and line.curve.is_of_dates else term.column
     given = pd.DataFrame({line.response: result.settings.inverse})
-    return side_by_side(given, pd.DataFrame(x, columns=[name, "95% from", "95% to"]))
+    calendar = next(f.calendar for f in line.data.design.recipe.features if f.name == term.column)
+    if calendar is None:
+        return side_by_side(given, pd.DataFrame(x, columns=[term.column, "95% from", "95% to"]))
+    dates = [[_date(calendar, days) for days in row] for row in x.tolist()]
+    frame = pd.DataFrame(dates, columns=[term.column, "95% from", "95% to"])
+    frame[f"Days from {calendar.written(0)}"] = x[:, 0]
+    return side_by_side(given, frame)
+
+
+def _date(calendar: Calendar, days: float) -> str:
+    """To the minute."""
+    try:
+        return calendar.written(days)[: len("2024-03-31 12:00")]
+    except OverflowError:
+        return "after the year 9999" if days > 0 else "before the year 1"
 
 
 def influential_rows(result: Regression) -> pd.DataFrame:

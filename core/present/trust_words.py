@@ -53,4 +53,5 @@ def inverse(result: "Regression") -> str:
 
 def influential(result: "Regression") -> str:
     count = counted(len(result.line.influential), "row")
-    return f"{count} with a Cook's distance above 4/n, the largest first."
+    among = ", among a sample and the most influential of all" if result.line.is_sampled else ""
+    return f"{count} with a Cook's distance above 4/n{among}, the largest first."

@@ -1,7 +1,7 @@
 """The assignment's histogram of a fold's errors."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -18,6 +18,12 @@ class Histogram:
     sd: float
     counts: Ints
     outside: int
+
+    def __add__(self, other: "Histogram") -> "Histogram":
+        """Of more errors, in the same bins."""
+        return replace(
+            self, counts=self.counts + other.counts, outside=self.outside + other.outside
+        )
 
     @property
     def edges(self) -> Floats:
@@ -37,10 +43,15 @@ def histogram(errors: Floats, rounding: float = 0.0) -> Histogram:
     mean = float(errors.sum()) / len(errors)
     deviations = errors - mean
     sd = math.sqrt(deviations @ deviations / len(errors))
+    return binned(errors, mean, sd, rounding)
+
+
+def binned(errors: Floats, mean: float, sd: float, rounding: float) -> Histogram:
+    """Some of the errors whose mean and σ these are."""
     if sd <= rounding:
         return Histogram(mean, 0.0, np.bincount([BINS // 2], minlength=BINS) * len(errors), 0)
     slack = 1e-9  # keeps an error that is on an edge from being rounded off it
-    bins_from_mean = deviations * (BINS / 6 / sd)
+    bins_from_mean = (errors - mean) * (BINS / 6 / sd)
     inside = bins_from_mean[np.abs(bins_from_mean) <= BINS / 2 + slack]
     counts = np.bincount((inside + (BINS / 2 + slack)).astype(np.intp), minlength=BINS + 1)
     counts[BINS - 1] += counts[BINS]

@@ -10,7 +10,7 @@ import numpy as np
 
 from core.arrays import EPSILON, Bools, Floats, blocks
 from core.regression.bowl import Bowl
-from core.regression.surface import FactoredSurface
+from core.regression.surface import FactoredSurface, predict
 from core.stats.moments import Moments
 
 DEPENDENT = 1e-7
@@ -27,10 +27,50 @@ class Factorisation:
     independent: Bools  # (p,)
 
 
+@dataclass(frozen=True, eq=False)
+class Factor:
+    """R of some rows of (1, x, y), less an origin. Those with one origin add up.
+
+    QR is several times slower than cross-products and loses half as many digits.
+    """
+
+    rows: int
+    origin: Floats  # (p + 1,): any place among the data
+    triangle: Floats  # (up to p + 2, p + 2)
+
+    @classmethod
+    def of(cls, x: Floats, y: Floats, origin: Floats) -> "Factor":
+        triangle = np.empty((0, len(origin) + 1))
+        for batch in _batches(x, y, origin):
+            with_ones = np.column_stack([np.ones(len(batch)), batch])
+            triangle = _triangle(np.vstack([triangle, with_ones]))
+        return cls(len(y), origin, triangle)
+
+    def __add__(self, other: "Factor") -> "Factor":
+        both = np.vstack([self.triangle, other.triangle])
+        return Factor(self.rows + other.rows, self.origin, _triangle(both))
+
+    def only(self, predictors: Bools) -> "Factor":
+        kept = np.r_[True, predictors, True]
+        return Factor(self.rows, self.origin[kept[1:]], _triangle(self.triangle[:, kept]))
+
+    def factorisation(self) -> Factorisation:
+        # The column of ones takes up whatever part of the mean the origin missed.
+        mean = self.origin + self.triangle[0, 1:] / self.triangle[0, 0]
+        return _from_triangle(self.rows, mean, self.triangle[1:, 1:])
+
+    def errors(self, point: Floats) -> Moments:
+        """The moments of a line's errors on these rows."""
+        at_origin = predict(point, self.origin[:-1]) - self.origin[-1]
+        parts = self.triangle @ np.r_[at_origin, point[:-1], -1]
+        mean, scatter = parts[0] / self.triangle[0, 0], parts[1:] @ parts[1:]
+        return Moments(np.array([self.rows]), np.array([[mean]]), np.array([[scatter]]), None)
+
+
 def factorise(x: Floats, y: Floats) -> Factorisation:
     origin = np.append(x[:256].mean(axis=0), y[:256].mean())
     moments = reduce(add, map(Moments.of, _batches(x, y, origin)))
-    return from_moments(moments, origin) or _from_rows(x, y, origin)
+    return from_moments(moments, origin) or Factor.of(x, y, origin).factorisation()
 
 
 def from_moments(moments: Moments, origin: Floats) -> Factorisation | None:
@@ -60,15 +100,6 @@ def cholesky_if_safe(scatter: Floats, full_size: Floats | float) -> Floats | Non
     except np.linalg.LinAlgError:
         return None
     return triangle if (triangle.diagonal() ** 2 > SAFE_PIVOT * full_size).all() else None
-
-
-def _from_rows(x: Floats, y: Floats, origin: Floats) -> Factorisation:
-    """By QR, which is several times slower than cross-products and loses half as many digits."""
-    triangle = np.empty((0, len(origin) + 1))
-    for batch in _batches(x, y, origin):
-        triangle = _triangle(np.vstack([triangle, np.column_stack([np.ones(len(batch)), batch])]))
-    # The column of ones takes up whatever part of the mean the origin missed.
-    return _from_triangle(len(y), origin + triangle[0, 1:] / triangle[0, 0], triangle[1:, 1:])
 
 
 def _from_triangle(rows: int, mean: Floats, centred: Floats) -> Factorisation:

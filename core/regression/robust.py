@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import reduce
+from operator import add
 from typing import Literal, Self
 
 import numpy as np
@@ -10,6 +12,40 @@ from core.arrays import Floats, blocks
 from core.regression.inference import Diagnostics, LeastSquares, critical_t, two_sided_p
 
 Kind = Literal["HC3", "Newey-West"]
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """What a run of rows adds to the robust covariance. Runs add up in file order."""
+
+    lags: int
+    covariance: Floats
+    head: Floats
+    tail: Floats
+    """The scores of its first and last `lags` rows, which neighbouring runs reach."""
+
+    @classmethod
+    def of(cls, kind: Kind, exact: LeastSquares, x: Floats, diagnostics: Diagnostics) -> "Scores":
+        """In HC3, a row that fixes a parameter alone has no residual, so gets the usual spread."""
+        lags, errors = newey_west_lags(exact.surface.rows), diagnostics.residuals
+        if kind == "HC3":
+            lags, errors = 0, np.full(len(x), exact.residual_sd)
+            free = 1 - diagnostics.leverage
+            np.divide(diagnostics.residuals, free, out=errors, where=free > 1e-9)
+        runs = (exact.basis(x[rows]) * errors[rows, None] for rows in _blocks(x))
+        return reduce(add, (cls._with_ends(lags, _bartlett(s, lags), s, s) for s in runs))
+
+    @classmethod
+    def _with_ends(cls, lags: int, covariance: Floats, head: Floats, tail: Floats) -> "Scores":
+        return cls(lags, covariance, head[:lags].copy(), tail[max(len(tail) - lags, 0) :].copy())
+
+    def __add__(self, later: "Scores") -> "Scores":
+        lags, covariance = self.lags, self.covariance + later.covariance
+        if lags:
+            covariance += _bartlett(np.vstack([self.tail, later.head]), lags)
+            covariance -= _bartlett(self.tail, lags) + _bartlett(later.head, lags)
+        head, tail = np.vstack([self.head, later.head]), np.vstack([self.tail, later.tail])
+        return self._with_ends(lags, covariance, head, tail)
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,33 +61,16 @@ class Robust:
 
     @classmethod
     def hc3(cls, exact: LeastSquares, x: Floats, diagnostics: Diagnostics) -> Self:
-        """A row that fixes a parameter alone has no residual, so it is given the usual spread."""
-        free = 1 - diagnostics.leverage
-        left_out = np.full(len(x), exact.residual_sd)
-        np.divide(diagnostics.residuals, free, out=left_out, where=free > 1e-9)
-        scores = (exact.basis(x[rows]) * left_out[rows, None] for rows in _blocks(x))
-        return cls._of("HC3", exact, scores)
+        return cls.of("HC3", exact, Scores.of("HC3", exact, x, diagnostics))
 
     @classmethod
     def newey_west(cls, exact: LeastSquares, x: Floats, diagnostics: Diagnostics) -> Self:
-        """Bartlett's weights arise from moving sums of the scores, at one product for all lags."""
-        lags = newey_west_lags(len(x))
-
-        def moving_sums(rows: slice) -> Floats:
-            reach = slice(max(rows.start - lags, 0), rows.stop)
-            scores = exact.basis(x[reach]) * diagnostics.residuals[reach, None]
-            before = lags + 1 - (rows.start - reach.start)
-            after = lags if rows.stop == len(x) else 0
-            totals = np.pad(scores, ((before, after), (0, 0))).cumsum(axis=0)
-            sums: Floats = (totals[lags + 1 :] - totals[: -lags - 1]) / np.sqrt(lags + 1)
-            return sums
-
-        return cls._of("Newey-West", exact, map(moving_sums, _blocks(x)))
+        return cls.of("Newey-West", exact, Scores.of("Newey-West", exact, x, diagnostics))
 
     @classmethod
-    def _of(cls, kind: Kind, exact: LeastSquares, scores: Iterable[Floats]) -> Self:
-        p = len(exact.slopes)
-        covariance = sum((block.T @ block for block in scores), np.zeros((p + 1, p + 1)))
+    def of(cls, kind: Kind, exact: LeastSquares, scores: Scores) -> Self:
+        """`scores` are those of every row that was fitted."""
+        p, covariance = len(exact.slopes), scores.covariance
         parameters = np.vstack(
             [np.column_stack([exact.whitener, np.zeros(p)]), exact.basis(np.zeros((1, p)))]
         )
@@ -84,6 +103,14 @@ class Robust:
 def newey_west_lags(rows: int) -> int:
     """Newey and West's rule of 1994."""
     return int(4 * (rows / 100) ** (2 / 9))
+
+
+def _bartlett(scores: Floats, lags: int) -> Floats:
+    """Bartlett's weights arise from moving sums of the scores, at one product for all lags."""
+    if lags:
+        totals = np.pad(scores, ((lags + 1, lags), (0, 0))).cumsum(axis=0)
+        scores = totals[lags + 1 :] - totals[: -lags - 1]
+    return scores.T @ scores / (lags + 1)
 
 
 def _blocks(x: Floats) -> Iterable[slice]:

@@ -1,8 +1,8 @@
 """Fit the line to all rows, and test it fold by fold."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain
+from dataclasses import dataclass, replace
+from itertools import chain, compress
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,7 @@ from core.regression.fold_surfaces import surfaces_without
 from core.regression.histogram import Histogram, histogram
 from core.regression.inference import LeastSquares
 from core.regression.least_squares import Factorisation, factorise
-from core.regression.surface import FactoredSurface, describe, predict
+from core.regression.surface import FactoredSurface, Surface, describe, predict
 from core.settings.regression import LineSettings
 from core.stats import folds
 
@@ -116,17 +116,10 @@ def fit_line(
 ) -> LineFit:
     """`restore` takes a transformed y back to its own units, where the folds' errors are taken."""
     count = folds.fold_count(settings.folds, len(y))
-    limits.check_rank(*x.shape)
-    if settings.method != "exact":
-        limits.DESCENT_STEPS.check(
-            settings.iterations * count,
-            f"A descent of {settings.iterations:,} iterations in {count:,} folds",
-            "Use fewer iterations or folds.",
-        )
-    whole = factorise(x, y)
-    used, findings = whole.independent, _left_out(whole, names)
-    if findings:
-        x = np.compress(used, x, axis=1)
+    check_limits(*x.shape, count, settings)
+    given = whole = factorise(x, y)
+    if not require_predictors(given, names).all():
+        x = np.compress(given.independent, x, axis=1)
         whole = factorise(x, y)
 
     least_squares = LeastSquares(whole.surface, whole.root)
@@ -141,25 +134,59 @@ def fit_line(
         surfaces = surfaces_without(parts, x, y, least_squares)
     descents = descend_each(chain([whole.surface], surfaces), x.shape[1], settings)
 
-    descent = next(descents)
-    point, outcome = descent.trace.points[-1], verdict(whole.surface, descent.trace, settings)
-    if not (converged := whole.surface.converged(point)):
-        findings.append(not_converged(outcome, whole.surface, descent.trace, settings))
-    own_units = restore or np.asarray
-    rounding = _restored_rounding(whole.surface, own_units)
+    fit, own_units = (
+        untested(given, names, least_squares, next(descents), settings),
+        restore or np.asarray,
+    )
+    rounding = restored_rounding(whole.surface, own_units)
     tested = _folds(
         x, own_units(y), zip(parts, descents, strict=True), own_units, rounding, settings
     )
+    return replace(fit, folds=tuple(tracked(tested, count, "Testing folds")))
+
+
+def check_limits(rows: int, predictors: int, fold_count: int, settings: LineSettings) -> None:
+    limits.check_rank(rows, predictors)
+    if settings.method != "exact":
+        limits.DESCENT_STEPS.check(
+            settings.iterations * fold_count,
+            f"A descent of {settings.iterations:,} iterations in {fold_count:,} folds",
+            "Use fewer iterations or folds.",
+        )
+
+
+def require_predictors(given: Factorisation, names: Sequence[str]) -> Bools:
+    """Which can be used. At least one must be."""
+    if not given.independent.any():
+        raise InputError(
+            f"No line can be fitted: the predictor {named(names)} is constant.",
+            "Choose a column whose values vary.",
+        )
+    return given.independent
+
+
+def untested(
+    given: Factorisation,
+    names: Sequence[str],
+    least_squares: LeastSquares,
+    descent: Descent,
+    settings: LineSettings,
+) -> LineFit:
+    """The fit to all rows, with no folds yet. `given` is of every predictor, used or not."""
+    surface, trace, findings = descent.surface, descent.trace, _left_out(given, names)
+    outcome = verdict(surface, trace, settings)
+    if not (converged := surface.converged(trace.points[-1])):
+        findings.append(not_converged(outcome, surface, trace, settings))
     return LineFit(
-        point=point,
+        point=trace.points[-1],
         settings=settings,
-        predictors=tuple(name for name, keep in zip(names, used, strict=True) if keep),
-        used=used,
+        predictors=tuple(compress(names, given.independent)),
+        used=given.independent,
         descent=descent,
         converged=converged,
         verdict=outcome,
         least_squares=least_squares,
-        folds=tuple(tracked(tested, count, "Testing folds")),
+        folds=(),
         findings=tuple(findings),
     )
 
@@ -183,16 +210,12 @@ def _folds(
         )
 
 
-def _restored_rounding(surface: FactoredSurface, restore: Callable[[Floats], Floats]) -> float:
-    return float(np.ptp(restore(surface.bowl.mean_y + np.array([0, surface.rounding]))))
+def restored_rounding(surface: Surface, restore: Callable[[Floats], Floats]) -> float:
+    mean_y = predict(surface.minimum, surface.mean_x)
+    return float(np.ptp(restore(mean_y + np.array([0, surface.rounding]))))
 
 
 def _left_out(whole: Factorisation, names: Sequence[str]) -> list[Finding]:
-    if not whole.independent.any():
-        raise InputError(
-            f"No line can be fitted: the predictor {named(names)} is constant.",
-            "Choose a column whose values vary.",
-        )
     return [
         Finding(
             "column_left_out",
