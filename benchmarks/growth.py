@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
 
+import numpy as np
 import pandas as pd
 
 from benchmarks.measure import Row, alternate, duration, table, times
@@ -70,7 +71,33 @@ def link_made_and_opened(frame: pd.DataFrame) -> Work:
     return work
 
 
+def _in_200_classes(frame: pd.DataFrame) -> bytes:
+    return csv(frame.assign(kind=[f"k{row % 200}" for row in range(len(frame))]))
+
+
+def many_classes(frame: pd.DataFrame) -> Work:
+    return partial(classify, _in_200_classes(frame[["f0", "f1"]]), gamma_steps=11)
+
+
+def many_classes_by_log_loss(frame: pd.DataFrame) -> Work:
+    return partial(classify, _in_200_classes(frame), preset="linear", criterion="log-loss")
+
+
+def many_classes_with_alpha(frame: pd.DataFrame) -> Work:
+    return partial(classify, _in_200_classes(frame), preset="linear", alpha="auto")
+
+
+def text_with_many_levels(frame: pd.DataFrame) -> Work:
+    levels = np.random.default_rng(0).integers(150, size=(4, len(frame))).astype(str)
+    texts = {f"t{i}": np.char.add("level ", column) for i, column in enumerate(levels)}
+    return partial(classify, csv(frame.assign(**texts)), label="kind")
+
+
 USUAL_ROWS = {
+    many_classes: 10_000,
+    many_classes_by_log_loss: 600,
+    many_classes_with_alpha: 600,
+    text_with_many_levels: 1_200,
     alpha_tuning: 2_000,
     leave_one_out_line: 1_000,
     leave_one_out_gamma: 300,

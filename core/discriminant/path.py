@@ -88,32 +88,44 @@ class TuningResults:
         # A threshold is for calibrated probabilities, which a search does not yet have.
         shift = training.decision_shift * (not settings.calibrates)
         needs_losses = settings.calibrates or settings.criterion in ("brier", "log-loss")
-        if isinstance(scorer, LinearScores) and not needs_losses:
+        if isinstance(scorer, LinearScores) and not settings.calibrates:
             errors = screened_errors(scorer, self.gammas[places], shift, data, held_out)
             if errors is not None:
                 self.class_errors[a][:, places] += errors
+                width = data.class_count + data.x.shape[1]
+                for block in blocks(len(held_out), width) if needs_losses else ():
+                    classes = data.classes[held_out[block]]
+                    z = project(scorer.spectrum, block.start, block.stop)
+                    for some, scores in scorer.by_gamma(z):
+                        self._add_losses(training, scores, classes, a, places[some])
                 return
         for block in blocks(len(held_out), scorer.constants.size, at_least=128):
             classes = data.classes[held_out[block]]
-            scores = scorer(project(scorer.spectrum, block.start, block.stop))
+            if isinstance(scorer, LinearScores) and scorer.skips_projection:
+                scores = scorer.of_rows(data.x.take(held_out[block], axis=0))
+            else:
+                scores = scorer(project(scorer.spectrum, block.start, block.stop))
             if needs_losses:
-                self._add_losses(training, scores, classes, a, places)
+                self._add_losses(training, scores.T.copy(), classes, a, places)
             if shift.any():
                 scores += shift[:, None]
             wrong = _wrong(scores, classes)
             self.class_errors[a][:, places] += count_by_class(wrong, classes, data.class_count)
 
     def _add_losses(
-        self, training: Training, scores: Floats, classes: Ints, a: int, places: Ints
+        self, training: Training, relative: Floats, classes: Ints, a: int, places: Ints
     ) -> None:
-        relative = scores.T.copy()  # (G, K, m), in which sums over K are fastest
+        """From (G, K, m) scores, in which sums over K are fastest. They are overwritten."""
         relative -= relative.max(axis=1, keepdims=True)
-        relative = np.maximum(relative, -1e30, out=relative).astype(self._precision)
-        odds = np.exp(np.maximum(relative, -40))
-        total, own = odds.sum(axis=1), (slice(None), classes, np.arange(len(classes)))
+        if self.settings.calibrates:
+            relative = np.maximum(relative, -1e30, out=relative).astype(np.float32)
+        odds = np.maximum(relative, -40, out=None if self.settings.calibrates else relative)
+        own = slice(None), classes, np.arange(len(classes))
+        own_scores = odds[own]
+        total = np.exp(odds, out=odds).sum(axis=1)
         weights = training.class_weights[classes]
         if self.settings.criterion == "log-loss":
-            losses = -np.maximum(relative[own] - np.log(total), LEAST_LOG_PROBABILITY)
+            losses = -np.maximum(own_scores - np.log(total), LEAST_LOG_PROBABILITY)
         else:
             odds[own] -= total
             losses = np.einsum("gkm,gkm->gm", odds, odds) / total**2 * weights
@@ -123,10 +135,6 @@ class TuningResults:
             stride = size // MOST_KEPT_SCORES + 1
             kept = relative[:, :, ::stride].copy()
             self._held_out[a].append(_HeldOut(places, classes, weights, losses, kept, stride))
-
-    @property
-    def _precision(self) -> type:
-        return np.float32 if self.settings.calibrates else np.float64
 
     @property
     def rows(self) -> int:

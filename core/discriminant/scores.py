@@ -3,6 +3,7 @@
 Scores leave out terms that all classes share, since those change no probability.
 """
 
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -14,6 +15,8 @@ ALMOST_QDA = 1 - 1e-10
 """Stands in for α = 1, so that a singular Σₖ has a limit in place of a division by zero."""
 IMPOSSIBLE = -1e300
 """The log prior of a class with no training rows. Finite, since −∞ × 0 is NaN."""
+MANY_AXES = 128
+"""From here on, projecting the rows is most of the work of scoring them."""
 
 
 class LinearScores:
@@ -38,6 +41,30 @@ class LinearScores:
         padded = np.ones((len(z), z.shape[1] + 1))
         padded[:, :-1] = z
         return (padded @ self.weights).reshape(len(z), *self.constants.shape)
+
+    @property
+    def skips_projection(self) -> bool:
+        """Whether the scores are so few beside the axes that rows are best scored directly."""
+        return len(self.precisions) >= max(MANY_AXES, 2 * self.constants.size)
+
+    @cached_property
+    def _column_weights(self) -> Floats:
+        return self.spectrum.basis @ self.weights[:-1]
+
+    def of_rows(self, x: Floats) -> Floats:
+        """(m, K, G) scores of rows in the data's coordinates."""
+        if not self.skips_projection:
+            return self(self.spectrum.project(x))
+        scores: Floats = (x - self.spectrum.centre) @ self._column_weights + self.weights[-1]
+        return scores.reshape(len(x), *self.constants.shape)
+
+    def by_gamma(self, z: Floats) -> Iterator[tuple[slice, Floats]]:
+        """(G, K, m) scores, for as many γ at a time as stay in the processor's cache."""
+        classes, gammas = self.constants.shape
+        weights = self.weights.reshape(-1, classes, gammas).T
+        padded = np.vstack([z.T, np.ones(len(z))])
+        for some in blocks(gammas, classes * len(z), at_least=1):
+            yield some, np.ascontiguousarray(weights[some]) @ padded
 
 
 class QuadraticScores:
@@ -72,13 +99,17 @@ class QuadraticScores:
         scores = np.empty((*self.constants.shape, len(z)))
         for some in blocks(len(scores), z.size, at_least=1):
             means = self.spectrum.means[some, :, None]
-            gaps = self.axes[some].mT @ (curved - means[:, self.curved])
-            np.matmul(self.precisions[some].mT, np.square(gaps, out=gaps), out=scores[some])
+            # With a last row of ones, one product gives the finished scores.
+            squares = np.ones((len(means), len(curved) + 1, len(z)))
+            np.square(self.axes[some].mT @ (curved - means[:, self.curved]), out=squares[:, :-1])
+            weights = np.hstack([self.precisions[some] / -2, self.constants[some, None]])
+            np.matmul(weights.mT, squares, out=scores[some])
             if len(flat):
-                scores[some] += self.flat_precisions.T @ (flat - means[:, ~self.curved]) ** 2
-        scores *= -0.5
-        scores += self.constants[:, :, None]
+                scores[some] -= self.flat_precisions.T / 2 @ (flat - means[:, ~self.curved]) ** 2
         return scores.transpose(2, 0, 1)
+
+    def of_rows(self, x: Floats) -> Floats:
+        return self(self.spectrum.project(x))
 
 
 Scores = LinearScores | QuadraticScores

@@ -8,9 +8,10 @@ import numpy as np
 
 from core import limits
 from core.arrays import Floats, Ints
-from core.discriminant.classifier import Classifier, Predictions
+from core.discriminant.classifier import Classifier
 from core.discriminant.grid import variants
 from core.discriminant.path import TuningResults
+from core.discriminant.predictions import Joined, Predictions
 from core.discriminant.search import Choice, Search
 from core.discriminant.threads import threads_for
 from core.discriminant.training import Training, TrainingRows
@@ -98,14 +99,9 @@ def refit(partition: Partition, settings: DiscriminantSettings, found: Search | 
 
 def held_out_predictions(partition: Partition, settings: DiscriminantSettings) -> Predictions:
     """Predict each fold with a model that was prepared, tuned and fitted on the others alone."""
-    shape = len(partition.data.classes), partition.data.class_count
-    predictions = Predictions(np.empty(shape[0], dtype=np.intp), np.empty(shape))
     with threads_for(partition.data.x):
-        for rows, fitted in fold_fits(partition, settings):
-            predicted = fitted.classifier.predict(fitted.training.data.x, rows)
-            predictions.classes[rows] = predicted.classes
-            predictions.probabilities[rows] = predicted.probabilities
-    return predictions
+        fits = fold_fits(partition, settings)
+        return Joined([(rows, f.classifier.predict(f.training.data.x, rows)) for rows, f in fits])
 
 
 def fold_fits(partition: Partition, settings: DiscriminantSettings) -> Iterator[tuple[Ints, Fit]]:
