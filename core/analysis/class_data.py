@@ -76,7 +76,7 @@ class ClassData:
 
 def class_data(analysis: Analysis, memo: Memo = afresh) -> ClassData:
     columns, cells = analysis.classification.part(ClassColumns), analysis.reading.part(CellSettings)
-    return memo(_prepare, analysis.table(memo), columns, cells)
+    return memo(prepare, analysis.table(memo), columns, cells)
 
 
 def choose_roles(table: Table, chosen: ClassColumns) -> Roles:
@@ -133,7 +133,7 @@ def _groups_assumed(column: Column) -> Finding:
     )
 
 
-def _prepare(table: Table, chosen: ClassColumns, cells: CellSettings) -> ClassData:
+def prepare(table: Table, chosen: ClassColumns, cells: CellSettings) -> ClassData:
     roles = choose_roles(table, chosen)
     design = training_design(
         table,

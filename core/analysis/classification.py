@@ -3,8 +3,6 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
-
 from core.analysis import leaks, pitfalls, verdicts
 from core.analysis.class_data import ClassData, class_data
 from core.analysis.evaluation import Evaluation, EvaluationSet, test_set, training_set
@@ -82,65 +80,89 @@ class Classification:
 
     @property
     def rows_used(self) -> int:
-        return len(self.data.design.rows)
+        return int(self.training.moments.counts.sum())
 
 
 def run_classification(analysis: Analysis, memo: Memo = afresh) -> Classification:
-    data, partition, settings = _prepared_inputs(analysis, memo)
+    data = class_data(analysis, memo)
     if analysis.test is None:
         scored = memo(training_set, data)
     else:
         test = analysis.test_table(memo)
         scored = memo(test_set, test, data, analysis.reading.part(CellSettings))
+    result = classify_rows(data, scored, analysis.reading, analysis.classification, memo)
+    if analysis.predict is None:
+        return result
+    model = memo(_model, data, result.fit, analysis.reading)
+    predictions = memo(ClassModel.predict, model, analysis.predict_table(memo))
+    return replace(result, findings=result.findings + predictions.findings, predictions=predictions)
+
+
+def classify_rows(
+    data: ClassData,
+    scored: EvaluationSet,
+    reading: ReadSettings,
+    chosen: ClassificationSettings,
+    memo: Memo = afresh,
+) -> Classification:
+    """The analysis of rows that are all in memory."""
+    partition, settings = folds_and_settings(data, chosen, memo)
     path = memo(tuning.search, partition, settings) if settings.searches else None
     fit = memo(tuning.refit, partition, settings, path)
     evaluation = memo(_evaluate, partition, settings, fit, scored)
-    plain = DiscriminantSettings(gamma=1, priors=settings.priors, threshold=settings.threshold)
-    baseline = float(np.mean(scored.actual == fit.training.moments.counts.argmax()))
-
-    findings = memo(_pitfalls, data, scored)
-    findings += verdicts.rare_class_missed(evaluation, settings)
-    findings += verdicts.no_better_than_guessing(evaluation, baseline, settings)
-    findings += pitfalls.tiny_classes(data, fit.classifier, len(partition.folds))
-    findings += data.design.findings + scored.findings
-    predictions = None
-    if analysis.predict is not None:
-        model = memo(_model, data, fit, analysis.reading)
-        predictions = memo(ClassModel.predict, model, analysis.predict_table(memo))
-        findings += predictions.findings
-    repeats = analysis.classification.repeats
+    findings = memo(row_pitfalls, data, scored)
+    findings += judged(data, fit, evaluation, len(partition.folds))
     return Classification(
-        analysis.classification.changed(
-            **data.columns.values()
-            | analysis.classification.discriminant.values()
-            | {"folds": len(partition.folds)}
-        ),
-        analysis.reading,
+        resolved(chosen, data, len(partition.folds)),
+        reading,
         data,
         fit,
         evaluation,
-        *memo(_accuracies, partition, plain, scored),
-        baseline,
-        (evaluation.accuracy, *memo(_repeats, data, settings, scored, repeats)),
+        *memo(_accuracies, partition, plain_lda(settings), scored),
+        baseline(fit, evaluation),
+        (evaluation.accuracy, *memo(_repeats, data, settings, scored, chosen.repeats)),
         None if settings.keep is None else memo(Shortlist.of, partition, fit),
-        findings,
-        predictions,
+        findings + data.design.findings + scored.findings,
+    )
+
+
+def resolved(chosen: ClassificationSettings, data: ClassData, folds: int) -> ClassificationSettings:
+    return chosen.changed(**data.columns.values() | chosen.discriminant.values() | {"folds": folds})
+
+
+def plain_lda(settings: DiscriminantSettings) -> DiscriminantSettings:
+    return DiscriminantSettings(gamma=1, priors=settings.priors, threshold=settings.threshold)
+
+
+def baseline(fit: tuning.Fit, evaluation: Evaluation) -> float:
+    return evaluation.share_of(int(fit.training.moments.counts.argmax()))
+
+
+def judged(
+    data: ClassData, fit: tuning.Fit, evaluation: Evaluation, folds: int
+) -> tuple[Finding, ...]:
+    """The findings that need only counts."""
+    settings = fit.training.settings
+    return (
+        *verdicts.rare_class_missed(evaluation, settings),
+        *verdicts.no_better_than_guessing(evaluation, baseline(fit, evaluation), settings),
+        *pitfalls.tiny_classes(data, fit.classifier, folds),
     )
 
 
 def unpinned_search(analysis: Analysis, memo: Memo = afresh) -> tuning.Fit:
     """A fit whose search covers every γ, which a pin skips under the linear presets."""
-    _, partition, settings = _prepared_inputs(analysis, memo)
+    data = class_data(analysis, memo)
+    partition, settings = folds_and_settings(data, analysis.classification, memo)
     unpinned = settings if settings.calibrates else settings.changed(gamma=None)
     return memo(tuning.refit, partition, unpinned, memo(tuning.search, partition, unpinned))
 
 
-def _prepared_inputs(
-    analysis: Analysis, memo: Memo
-) -> tuple[ClassData, Partition, DiscriminantSettings]:
-    data, settings = class_data(analysis, memo), analysis.classification.discriminant
-    settings = in_class_order(settings, data.classes, analysis.classification.positive)
-    return data, memo(tuning.split, data.labelled, settings.folds, settings.seed), settings
+def folds_and_settings(
+    data: ClassData, chosen: ClassificationSettings, memo: Memo = afresh
+) -> tuple[Partition, DiscriminantSettings]:
+    settings = in_class_order(chosen.discriminant, data.classes, chosen.positive)
+    return memo(tuning.split, data.labelled, settings.folds, settings.seed), settings
 
 
 def _model(data: ClassData, fit: tuning.Fit, reading: ReadSettings) -> ClassModel:
@@ -182,5 +204,5 @@ def _repeats(
     ]
 
 
-def _pitfalls(data: ClassData, scored: EvaluationSet) -> tuple[Finding, ...]:
+def row_pitfalls(data: ClassData, scored: EvaluationSet) -> tuple[Finding, ...]:
     return leaks.giveaways(data) + pitfalls.repeated_rows(data, scored)

@@ -7,8 +7,8 @@ from typing import Literal
 import numpy as np
 
 from core.analysis.class_data import ClassData
-from core.arrays import Bools, Floats, Ints
-from core.discriminant.classifier import Predictions
+from core.arrays import Floats, Ints
+from core.discriminant.predictions import Predictions
 from core.findings import Finding, Fix, InputError, counted, named, quoted
 from core.preparing.design import Design, design_for
 from core.preparing.label_findings import similar_labels
@@ -39,15 +39,24 @@ class Evaluation:
     kind: Literal["test", "nested", "folds"]
     scored: EvaluationSet
     predicted: Predictions
+    tally: Ints | None = None
+    """The confusion matrix of a table read in batches, of which `scored` is only a sample."""
 
     @cached_property
     def confusion(self) -> Ints:
+        if self.tally is not None:
+            return self.tally
         size = len(self.scored.classes)
         return metrics.confusion_matrix(self.scored.actual, self.predicted.classes, size)
 
     @property
     def rows(self) -> int:
-        return len(self.scored.actual)
+        return int(self.confusion.sum())
+
+    @property
+    def sample_rows(self) -> int | None:
+        """How many rows have their probabilities kept, if not all do."""
+        return kept if (kept := len(self.scored.actual)) < self.rows else None
 
     @property
     def errors(self) -> int:
@@ -59,13 +68,22 @@ class Evaluation:
 
     @cached_property
     def interval(self) -> tuple[float, float]:
-        return self.interval_among(slice(None))
+        return self._interval()
 
-    def interval_among(self, rows: Bools | slice, inflation: float = 1) -> tuple[float, float]:
+    def _interval(self, of_class: int | None = None, inflation: float = 1) -> tuple[float, float]:
         """95%, for the share right. Rows of one group are not independent, and count less."""
-        right, groups = (self.scored.actual == self.predicted.classes)[rows], self.scored.groups
-        count = len(right) if groups is None else metrics.effective_rows(right, groups[rows])
-        return metrics.wilson_interval(float(right.mean()), count / inflation)
+        among = slice(None) if of_class is None else of_class
+        count: float = int(self.confusion[among].sum())
+        share = int(self.confusion.diagonal()[among].sum()) / count
+        if (groups := self.scored.groups) is not None:
+            actual = self.scored.actual
+            rows = slice(None) if of_class is None else actual == of_class
+            count = metrics.effective_rows((actual == self.predicted.classes)[rows], groups[rows])
+        return metrics.wilson_interval(share, count / inflation)
+
+    def share_of(self, k: int) -> float:
+        """The accuracy of always guessing this class."""
+        return int(self.confusion[k].sum()) / self.rows
 
     @property
     def balanced_accuracy(self) -> float:
@@ -84,12 +102,12 @@ class Evaluation:
         inflation = 1 if self.kind == "test" else 2
         if balanced:
             return self._balanced_interval(inflation)[0]
-        return self.interval_among(slice(None), inflation)[0]
+        return self._interval(None, inflation)[0]
 
     def _balanced_interval(self, inflation: float) -> tuple[float, float]:
         """From the recalls' own intervals, by Zou and Donner's recovery of variances."""
         present, recalls = self._recalls
-        ends = np.array([self.interval_among(self.scored.actual == k, inflation) for k in present])
+        ends = np.array([self._interval(k, inflation) for k in present])
         below, above = np.linalg.norm(ends.T - recalls, axis=1) / len(recalls)
         return float(recalls.mean() - below), float(recalls.mean() + above)
 
@@ -104,7 +122,7 @@ class Evaluation:
 
     @cached_property
     def rocs(self) -> dict[str, metrics.Roc | None]:
-        by_class = zip(self.scored.classes, self.predicted.probabilities.T, strict=False)
+        by_class = zip(self.scored.classes, self.predicted.by_class(), strict=False)
         return dict.fromkeys(self.scored.classes) | {
             name: metrics.roc(self.scored.actual == k, probability)
             for k, (name, probability) in enumerate(by_class)

@@ -115,6 +115,7 @@ def classification_json(result: "Classification") -> str:
         "temperature": result.classifier.temperature,
         "path": [point._asdict() for point in path.points(result.classifier.alpha)] if path else [],
         "evaluation": evaluation.kind,
+        **({"sample_rows": evaluation.sample_rows} if evaluation.sample_rows else {}),
         "errors": evaluation.errors,
         "accuracy": evaluation.accuracy,
         "accuracy_interval": evaluation.interval,

@@ -54,7 +54,7 @@ def rows_in_cell(
     answers = pd.DataFrame(
         {
             "Predicted class": [scored.classes[predicted]] * len(rows),
-            "Probability": guesses.probabilities[rows, guesses.classes[rows]],
+            "Probability": guesses.confidence[rows],
         }
     )
     return answered_rows(design.table, design.rows[rows], answers, _used(design.recipe, label))

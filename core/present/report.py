@@ -114,6 +114,9 @@ def _classification(result: Classification) -> Report:
         "Discriminant equations": choice_words.using_equations(result),
         "Preparing a row": choice_words.PREPARATION,
     }
+    if sampled := words.from_a_sample(result):
+        for title in ("Scores per class", "Two-class scores", "Thresholds", "Reliability"):
+            notes[title] = f"{notes.get(title, '')} {sampled}".strip()
     return Report(
         words.class_headline(result), paragraphs, result.findings, sections, tables, notes
     )

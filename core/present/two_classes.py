@@ -58,22 +58,27 @@ class TwoClasses:
             auc = Estimate(
                 roc.auc, metrics.auc_interval(self.is_positive, self.probability, groups)
             )
+        sensitivity, specificity = self._share_called(True), self._share_called(False)
         balanced = Estimate(evaluation.balanced_accuracy, evaluation.balanced_interval)
         return {
-            "Sensitivity": self._share_called(self.is_positive, positive=True),
-            "Specificity": self._share_called(~self.is_positive, positive=False),
-            "Balanced accuracy": balanced if roc else None,
+            "Sensitivity": sensitivity,
+            "Specificity": specificity,
+            "Balanced accuracy": balanced if sensitivity and specificity else None,
             "AUC": auc,
         }
 
-    def _share_called(self, rows: Bools, positive: bool) -> Estimate | None:
-        if not rows.any():
-            return None
+    def _share_called(self, positive: bool) -> Estimate | None:
         evaluation = self.result.evaluation
-        right = (evaluation.predicted.classes[rows] == self.place) == positive
-        groups = evaluation.scored.groups
-        count = len(right) if groups is None else metrics.effective_rows(right, groups[rows])
-        return Estimate(share := float(right.mean()), metrics.wilson_interval(share, count))
+        cells = evaluation.per_class[self.positive]
+        right, wrong = (cells.tp, cells.fn) if positive else (cells.tn, cells.fp)
+        count: float = right + wrong
+        if not count:
+            return None
+        if (groups := evaluation.scored.groups) is not None:
+            rows = self.is_positive == positive
+            is_right = (evaluation.predicted.classes[rows] == self.place) == positive
+            count = metrics.effective_rows(is_right, groups[rows])
+        return Estimate(share := right / (right + wrong), metrics.wilson_interval(share, count))
 
     def score_table(self) -> pd.DataFrame:
         rows = [

@@ -155,6 +155,20 @@ def yardsticks(result: "Classification") -> str:
 
 
 def evaluation_method(result: "Classification") -> str:
+    return f"{_scoring(result)} {from_a_sample(result)}".strip()
+
+
+def from_a_sample(result: "Classification") -> str:
+    """Empty unless only some of the scored rows were kept."""
+    if (rows := result.evaluation.sample_rows) is None:
+        return ""
+    return (
+        "AUC, ROC curves, the map, and scores by threshold or probability are from a sample of "
+        f"{rows:,} of the {result.evaluation.rows:,} rows scored."
+    )
+
+
+def _scoring(result: "Classification") -> str:
     settings, evaluation = result.settings, result.evaluation
     if evaluation.kind == "test":
         return f"Scored on the test file {evaluation.scored.design.table.title}."

@@ -27,6 +27,8 @@ def caption(result: Classification) -> str:
             "Held-out rows: each is placed by a fit that left out its fold, turned to match the "
             "final model's axes."
         )
+    if sample := result.evaluation.sample_rows:
+        rows += f" They are a sample of {sample:,}."
     if (drawn := sum(map(len, _drawn(result)))) < len(scored.actual):
         rows += f" {drawn:,} of the {len(scored.actual):,} are drawn."
     shading = "The shading is the final model's prediction"

@@ -151,7 +151,7 @@ def roc_curves(evaluation: Evaluation, only: str | None = None) -> go.Figure:
     traces.append(curve([0, 1], [0, 1], "Chance (0.5)", {"color": GREY, "width": 1}))
     return chart(
         traces,
-        "False positive rate (1 − specificity)",
+        "False positive rate (1 − specificity)" + ", in a sample" * bool(evaluation.sample_rows),
         "Recall" if only is None else "Sensitivity",
         420,
         legend=style.class_legend(len(traces)),
