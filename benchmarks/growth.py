@@ -16,6 +16,7 @@ from core.analysis.request import Analysis
 from core.present.report import html_report
 from core.reading.source import Source
 from core.storage import analysis_file
+from core.storage.database import Database
 from core.storage.links import LinkStore
 from tests.data import csv
 
@@ -63,8 +64,9 @@ def link_made_and_opened(frame: pd.DataFrame) -> Work:
     def work() -> object:
         with (
             tempfile.TemporaryDirectory() as folder,
-            closing(LinkStore(f"sqlite:///{folder}/links")) as store,
+            closing(Database(f"sqlite:///{folder}/links")) as database,
         ):
+            store = LinkStore(database)
             link = store.create(analysis_file.to_file(analysis, "classification", memo), "visitor")
             return analysis_file.from_file(Source("link", store.open(link.id)))
 
