@@ -1,30 +1,33 @@
 """Bounded samples of a large table, and the fold of every row. Both follow from the seed alone."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from core import limits
-from core.arrays import Bools, Ints
+from core.arrays import Bools, Floats, Ints
 from core.batches.dataset import Batch, Dataset, Origin
 from core.batches.workers import Workers
 from core.findings import Finding
-from core.reading.grid import Grid, joined
+from core.preparing.roles import default_label
+from core.reading.grid import Grid
 from core.reading.notes import findings_of
 from core.reading.plan import ReadPlan
 from core.reading.read import Rows
+from core.reading.sniff.columns import MOSTLY
 from core.reading.sniff.phases import typed
 from core.reading.source import Source, empty
-from core.reading.table import Table
+from core.reading.table import Column, Table, folded
 from core.settings.reading import PlanSettings
 from core.stats.folds import lots
 
 SAMPLE_ROWS, SAMPLE_CELLS = 20_000, 1_000_000
+HEAD_ROWS = 1000
 MOST_CODES = 30
 """A column of numbers with more values than this holds no classes, unless the user names it."""
 
@@ -61,12 +64,42 @@ class Samples:
         return self.tuning.plan
 
 
-class _Taken(NamedTuple):
-    grid: Grid
-    places: Ints
-    draws: np.ndarray
-    """Below 1 for the tuning sample, and from 1 to 2 for the other."""
-    rows: int
+class _Watch(NamedTuple):
+    """A column that may hold classes or levels, each of which the tuning sample must have."""
+
+    most: int
+    """One more value than it could have."""
+    is_text_or_label: bool
+    """If so, the sample must also show when it has too many."""
+
+
+@dataclass(eq=False)
+class _Taken:
+    """Sampled rows, and those where a watched column first has each value."""
+
+    watched: dict[int, _Watch]
+    parts: list[pa.Table] = field(default_factory=list)
+    """The cells, and then each row's line and place."""
+    firsts: dict[int, dict[object, int]] = field(default_factory=dict)
+    """By column, the place where each value first is."""
+    findings: dict[str, Finding] = field(default_factory=dict)
+    rows: int = 0
+
+    def note(self, column: int, values: Iterable[tuple[object, int]]) -> list[int]:
+        """The places of those values that are new."""
+        seen = self.firsts.setdefault(column, {})
+        new = [(value, place) for value, place in values if value not in seen and value == value]
+        new = new[: self.watched[column].most - len(seen)]
+        seen.update(new)
+        return [place for _, place in new]
+
+    def needed(self, text_or_label_only: bool = False) -> list[int]:
+        return [
+            place
+            for column, (most, is_text_or_label) in self.watched.items()
+            if is_text_or_label or (not text_or_label_only and len(self.firsts[column]) < most)
+            for place in self.firsts[column].values()
+        ]
 
 
 def take_samples(
@@ -79,90 +112,126 @@ def take_samples(
 ) -> Samples:
     """One pass. The columns are then planned from the samples, as those of any table are."""
     size = min(SAMPLE_ROWS, max(SAMPLE_CELLS // len(dataset.layout.columns), 500))
-    take = partial(_take, share=min(size / dataset.lines, 0.5), seed=seed, label=label)
-    seen: list[set[object]] = [set() for _ in dataset.layout.columns]
-    parts, rows, findings = [], 0, dict[str, Finding]()
-    for batch in workers.map(take, dataset.batches, "Sampling"):
-        for taken, firsts in batch:
-            is_new = _brings_a_value(taken.grid, firsts, seen)
-            draws, rows = np.where(is_new, 0, taken.draws), rows + taken.rows
-            parts.append(
-                _Taken(taken.grid.only(draws < 2), taken.places[draws < 2], draws[draws < 2], 0)
-            )
-            findings = {finding.code: finding for finding in taken.grid.findings} | findings
-    origin = Origin(Source(dataset.name, b""), dataset.layout.format)
-    if not parts:
-        raise empty(origin.source)
-
-    grids, places, draws, _ = zip(*parts, strict=True)
-    columns = [joined(list(cells)) for cells in zip(*(grid.columns for grid in grids), strict=True)]
-    both = Grid(columns, np.concatenate([grid.lines for grid in grids]), declared=grids[0].declared)
-    layout = replace(dataset.layout, skipped=())
-    plan = typed(Rows(origin, both, layout), layout, settings, main).plan
-    for_tuning = np.concatenate(draws) < 1
-    tuning, shown = (
-        Rows(origin, both.only(which if which.any() else ~which), plan).table(plan)
-        for which in (for_tuning, ~for_tuning)
+    share, origin = (
+        min(size / dataset.lines, 0.5),
+        Origin(Source(dataset.name, b""), dataset.layout.format),
     )
+    head = _head(dataset, origin)
+    whole = _Taken(_watched(head, label))
+    take = partial(_take, watched=whole.watched, share=share, seed=seed)
+    for taken in workers.map(take, dataset.batches, "Sampling"):
+        new = [p for column, seen in taken.firsts.items() for p in whole.note(column, seen.items())]
+        whole.parts += [_kept(part, new, share, seed) for part in taken.parts]
+        whole.findings, whole.rows = taken.findings | whole.findings, whole.rows + taken.rows
+
+    needed = whole.needed()
+    *columns, lines, at = _kept(_joined(whole.parts), needed, share, seed).columns
+    places, layout = at.to_numpy(), replace(dataset.layout, skipped=())
+    both = Grid(columns, lines.to_numpy(), declared=head.grid.declared if head.grid else {})
+    sample = typed(Rows(origin, both, layout), layout, settings, main)
+    plan = _with_decimal_commas(sample.plan, settings)
+    counters = {column.place for column in sample.columns if _counts_rows(column, whole.rows)}
+
+    if dataset.batches[0].file != dataset.batches[-1].file:
+        # A sample cannot say which file a bad cell is in. The batch that holds it will.
+        is_bad = np.any([c.unparsable for c in sample.columns if c.kind == "number"], axis=0)
+        if (kept := ~is_bad | np.isin(places, whole.needed(text_or_label_only=True))).any():
+            both, places = both.only(kept), places[kept]
+
+    def table_of(rows: Bools) -> Table:
+        table = Rows(origin, both.only(rows if rows.any() else ~rows), plan).table(plan)
+        marked = (replace(c, counts_rows=c.place in counters) for c in table.columns)
+        return replace(table, columns=tuple(marked))
+
+    for_tuning = (_draws(places, share, seed) < 1) | np.isin(places, needed)
+    tuning = table_of(for_tuning)
     notes = findings_of(
         replace(tuning, plan=replace(plan, skipped=dataset.layout.skipped)), settings
     )
-    tuning = replace(tuning, findings=(*notes, *findings.values()))
-    every_place = np.concatenate(places)
-    return Samples(tuning, every_place[for_tuning], shown, every_place[~for_tuning], rows)
+    tuning = replace(tuning, findings=(*notes, *whole.findings.values()))
+    return Samples(
+        tuning, places[for_tuning], table_of(~for_tuning), places[~for_tuning], whole.rows
+    )
 
 
-def _take(
-    batch: Batch, share: float, seed: int, label: str | None
-) -> list[tuple[_Taken, dict[int, Ints]]]:
-    """Each grid's sampled rows, and for each column of few values, where each value first is."""
-    parts = []
+def _head(dataset: Dataset, origin: Origin) -> Table:
+    """The first rows, however many batches they lie in."""
+    grids: list[Grid] = []
+    for grid in (grid for batch in dataset.batches for grid in batch.grids()):
+        grids.append(grid)
+        if sum(len(each.lines) for each in grids) >= HEAD_ROWS:
+            break
+    if not grids:
+        raise empty(origin.source)
+    cells = _joined([_as_arrow(grid.columns) for grid in grids])[:HEAD_ROWS]
+    grid = Grid(cells.columns, np.arange(len(cells)), declared=grids[0].declared)
+    layout = replace(dataset.layout, skipped=())
+    return Rows(origin, grid, layout).table(layout)
+
+
+def _watched(head: Table, label: str | None) -> dict[int, _Watch]:
+    """A column with many values in its first rows has many, and needs no watching."""
+    most = int(max(limits.LEVELS.value, limits.CLASSES.value)) + len(head.plan.missing_values) + 2
+    names = {folded(label)} if label else {folded(c.name) for c in [default_label(head)] if c}
+    watched = {}
+    for column in head.columns + head.empty_columns:
+        has_numbers = column.present and column.unparsable.sum() < (1 - MOSTLY) * column.present
+        is_text_or_label = not has_numbers or folded(column.name) in names
+        watch = _Watch(most if is_text_or_label else MOST_CODES + 2, is_text_or_label)
+        if len(column.cells.unique()) < watch.most:
+            watched[column.place] = watch
+    return watched
+
+
+def _take(batch: Batch, watched: dict[int, _Watch], share: float, seed: int) -> _Taken:
+    taken = _Taken(watched)
     for grid in batch.grids():
-        places = batch.places(grid.lines)
-        draws = lots(places, seed + 1) / 2.0**64 / share
-        firsts = dict(_first_rows(grid, batch.layout, label))
-        wanted = draws < 2
-        for rows in firsts.values():
-            wanted[rows] = True
-        taken = np.flatnonzero(wanted)
-        # A copy, since a slice would keep the whole batch in memory.
-        columns = [pa.chunked_array([cells.take(taken).combine_chunks()]) for cells in grid.columns]
-        sample = replace(grid, columns=columns, lines=grid.lines[taken], ragged={})
-        firsts = {place: np.searchsorted(taken, rows) for place, rows in firsts.items()}
-        parts.append((_Taken(sample, places[taken], draws[taken], len(places)), firsts))
-    return parts
+        places, new = batch.places(grid.lines), []
+        for column, watch in watched.items():
+            values = (cells := grid.columns[column]).unique()[: watch.most]
+            rows = np.asarray(pc.index_in(values, cells), np.intp)
+            new += taken.note(column, zip(values.to_pylist(), places[rows].tolist(), strict=True))
+        taken.parts.append(_kept(_as_arrow([*grid.columns, grid.lines, places]), new, share, seed))
+        findings = grid.findings
+        if (ragged := np.isin(grid.lines, list(grid.ragged))).any():
+            findings = batch.table(grid.only(ragged), batch.layout).findings
+        taken.findings = {finding.code: finding for finding in findings} | taken.findings
+        taken.rows += len(places)
+    return taken
 
 
-def _first_rows(grid: Grid, layout: ReadPlan, label: str | None) -> Iterator[tuple[int, Ints]]:
-    most = int(max(limits.LEVELS.value, limits.CLASSES.value)) + 2
-    for place, (cells, column) in enumerate(zip(grid.columns, layout.columns, strict=True)):
-        head = cells[: 2 * most].unique()
-        if len(head) > most or (
-            len(head) > MOST_CODES and column.name != label and _are_numbers(head)
-        ):
-            continue
-        codes = cells.combine_chunks().dictionary_encode(null_encoding="encode").indices.to_numpy()
-        yield place, np.unique(codes, return_index=True)[1][:most]
+def _draws(places: Ints, share: float, seed: int) -> Floats:
+    """Below 1 for the tuning sample, and from 1 to 2 for the other."""
+    return np.asarray(lots(places, seed + 1) / 2.0**64 / share)
 
 
-def _are_numbers(cells: pa.Array) -> bool:
-    matches = pc.match_substring_regex(
-        cells.cast(pa.string()), r"^[-+ ]*[0-9.,]+([eE][-+]?[0-9]+)? *$"
+def _kept(rows: pa.Table, needed: list[int], share: float, seed: int) -> pa.Table:
+    """A copy of the rows that are drawn or needed. A slice would keep the whole batch alive."""
+    places = rows.columns[-1].to_numpy()
+    return rows.filter((_draws(places, share, seed) < 2) | np.isin(places, needed)).combine_chunks()
+
+
+def _as_arrow(columns: list[Any]) -> pa.Table:
+    return pa.table(columns, names=list(map(str, range(len(columns)))))
+
+
+def _joined(parts: list[pa.Table]) -> pa.Table:
+    """One Parquet file may store as whole numbers what another stores as floats."""
+    return pa.concat_tables(parts, promote_options="permissive")
+
+
+def _with_decimal_commas(plan: ReadPlan, settings: PlanSettings) -> ReadPlan:
+    """A column that is all whole numbers in the sample may yet have a 2,5 like its neighbours."""
+    if (settings.decimal or "".join({c.decimal or "" for c in plan.columns})) != "comma":
+        return plan
+    columns = (
+        replace(c, decimal=c.decimal or "comma") if c.kind == "number" else c for c in plan.columns
     )
-    return bool(pc.mean(matches).as_py() > 0.8)
+    return replace(plan, columns=tuple(columns))
 
 
-def _brings_a_value(grid: Grid, firsts: dict[int, Ints], seen: list[set[object]]) -> Bools:
-    """Which rows have a value not seen before. Past the limit on levels, more are of no use."""
-    is_new, most = (
-        np.zeros(len(grid.lines), np.bool_),
-        max(limits.LEVELS.value, limits.CLASSES.value),
-    )
-    for place, rows in firsts.items():
-        for row, value in zip(
-            rows.tolist(), grid.columns[place].take(rows).to_pylist(), strict=True
-        ):
-            if value not in seen[place] and value == value and len(seen[place]) < most + 2:
-                seen[place].add(value)
-                is_new[row] = True
-    return is_new
+def _counts_rows(column: Column, rows: int) -> bool:
+    """Whether it is a sample of the numbers from 0 or 1 to `rows`, in any order."""
+    (low, high), numbers = column.extremes, column.numbers
+    spans_them = 0 <= low <= high <= rows and high - low >= rows * (1 - 20 / len(numbers))
+    return spans_them and not (numbers % 1).any() and len(np.unique(numbers)) == len(numbers)

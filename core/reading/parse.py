@@ -85,9 +85,10 @@ def _cast(cells: Any, mark: str, missing: Collection[str]) -> Any:
         text = pc.ascii_trim_whitespace(text) if tidy else text
         return pc.if_else(_among(text, {"", *missing}), None, text) if tidy else text
 
+    few = cells.take(np.arange(0, len(cells), len(cells) // 100 + 1))
     for tidy in (False, True):
         with suppress(pa.ArrowInvalid):
-            ready(cells[:100], tidy).cast(pa.float64())
+            ready(few, tidy).cast(pa.float64())
             numbers = ready(cells, tidy).cast(pa.float64())
             if not pc.any(pc.is_nan(numbers)).as_py():  # whether NaN is missing is a setting
                 return numbers

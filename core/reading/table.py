@@ -30,6 +30,8 @@ class Column:
     missing: Bools
     cells: Any = None
     """As the file has them, in an Arrow array. The assignment's files have only numbers."""
+    counts_rows: bool = False
+    """In a sample, whether the column numbers the rows of the whole table."""
 
     @property
     def name(self) -> str:

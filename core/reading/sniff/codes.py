@@ -1,5 +1,7 @@
 """Numbers that stand for "no value", such as -999."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from core.arrays import Floats
@@ -27,6 +29,17 @@ def missing_codes(table: Table) -> dict[int, tuple[float, ...]]:
     return {place: tuple(sorted(codes)) for place, codes in sorted(proven.items()) if codes}
 
 
+def possible_codes(table: Table) -> Iterator[tuple[Column, float]]:
+    """In part of a table, the values not planned as codes that would be, if they recur."""
+    known = {code for column in table.columns for code in column.plan.missing_codes}
+    for column in table.columns:
+        if column.kind == "number" and not _ROUND.isdisjoint(column.extremes):
+            codes = _far_out(column.numbers, fewest=1) if _has_gap(column) else set()
+            if not known.isdisjoint(column.extremes):
+                codes |= _at_ends(column.numbers, known)
+            yield from ((column, code) for code in sorted(codes))
+
+
 def _has_gap(column: Column) -> bool:
     """Whether a sample has nothing near a round extreme, so that sorting is worth its cost."""
     sample = column.numbers[:: len(column.numbers) // 200 + 1]
@@ -36,14 +49,14 @@ def _has_gap(column: Column) -> bool:
     )
 
 
-def _far_out(numbers: Floats) -> set[float]:
+def _far_out(numbers: Floats, fewest: int = 2) -> set[float]:
     values, counts = np.unique(numbers[~np.isnan(numbers)], return_counts=True)
     ends = {*values[:3].tolist(), *values[-3:].tolist()} & _ROUND
     # One code would hide another, so start from all, and give back those that prove to be data.
     while True:
         data = values[~np.isin(values, list(ends))]
         if (far := {end for end in ends if _is_far(end, data)}) == ends:
-            return far if (counts[np.isin(values, list(far))] > 1).any() else set()
+            return far if (counts[np.isin(values, list(far))] >= fewest).any() else set()
         ends = far
 
 

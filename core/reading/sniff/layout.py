@@ -109,9 +109,11 @@ def _samples_in_columns(source: Source, labels: Record) -> InputError:
     )
 
 
-def without_notes(grid: Grid, plan: ReadPlan, every_row: bool) -> ReadPlan:
+def without_notes(grid: Grid, plan: ReadPlan, every_row: bool, ends_file: bool = True) -> ReadPlan:
     """Skip comments and repeated headers, and unless `every_row`, footnotes and further tables."""
     data = np.flatnonzero(~(grid.blank | among(grid.lines, plan.lines_skipped())))
+    if not len(data):
+        return plan
     headings = [column.heading for column in plan.columns[:50]]
     wordy = np.flatnonzero(_may_be_words(grid, str(headings[0]))[data])
     around = np.unique(np.clip(wordy[:, None] + np.arange(-1, 2), 0, len(data) - 1))
@@ -126,7 +128,7 @@ def without_notes(grid: Grid, plan: ReadPlan, every_row: bool) -> ReadPlan:
         r for r in rows if r.is_comment or r.cells == headings or _RULE.fullmatch("".join(r.cells))
     )
     plan = plan.skipping("note", (row.line for row in notes))
-    if every_row or len(grid.columns) == 1:
+    if every_row or not ends_file or len(grid.columns) == 1:
         return plan
     foot = grid.records(data[~among(grid.lines[data], plan.lines_skipped())][-FOOT_ROWS:])
     spaced = plan.separator == "whitespace"
