@@ -11,14 +11,14 @@ import numpy as np
 from core import limits
 from core.analysis.line_data import LineData, choose_columns, prepare, require_usable
 from core.arrays import Floats, Ints
+from core.batches.class_rows import Gaps
 from core.batches.dataset import Batch, Dataset
 from core.batches.excerpt import Excerpt, Shortlist
 from core.batches.sample import Samples
-from core.batches.tally import Tally
 from core.batches.workers import Workers
 from core.findings import Finding
 from core.preparing.dates import Calendar
-from core.preparing.design import require_dates
+from core.preparing.design import Design, require_dates
 from core.preparing.recipe import Feature, Recipe
 from core.preparing.rows import complete_rows, numbers_and_others, require_rows
 from core.preparing.transforms import IDENTITY, Transform
@@ -140,20 +140,22 @@ def survey(
     )
     reader = LineReader(samples.plan, cells, columns, transformed)
 
-    tally, counts, witnesses = Tally(), [], Shortlist(reader.plan, reader.witnesses)
-    for own, excerpts in workers.map(partial(_look, reader), dataset.batches, "Checking rows"):
-        tally += own
-        counts.append(own.used)
+    gaps, counts, witnesses = Gaps(), [], Shortlist(reader.plan, reader.witnesses)
+    for used, own, excerpts in workers.map(
+        partial(_look, reader), dataset.batches, "Checking rows"
+    ):
+        gaps += own
+        counts.append(used)
         for excerpt in excerpts:
             witnesses.add(excerpt)
-    found = tally.findings(dataset.name)
-    require_rows(table, tally.used, found)
+    found = gaps.findings(dataset.name, samples.rows)
+    require_rows(table, sum(counts), found)
     codes = {finding.code for finding in found}
     return Survey(
         dataset.name,
         reader,
         list(map(Stretch, dataset.batches, accumulate(counts, initial=0))),
-        tally.used,
+        sum(counts),
         chosen,
         LineColumns(x=tuple(variable.name for variable in x), y=y.name),
         Excerpt.joining([sampled.only(reader.usable(table)[0]), witnesses.best()]),
@@ -166,14 +168,15 @@ def _sampled(samples: Samples) -> Excerpt:
     return Excerpt.joining([Excerpt.of(t, np.arange(len(at)), at, at) for t, at in both])
 
 
-def _look(reader: LineReader, batch: Batch) -> tuple[Tally, list[Excerpt]]:
-    tally, excerpts = Tally(), []
+def _look(reader: LineReader, batch: Batch) -> tuple[int, Gaps, list[Excerpt]]:
+    used, gaps, excerpts = 0, Gaps(), []
     for table in batch.tables(reader.plan):
-        rows, gaps = reader.usable(table)
-        tally += Tally.of(table, rows, table.findings + gaps)
+        rows, findings = reader.usable(table)
+        used += len(rows)
+        gaps += Gaps.of(Design(table, Recipe(()), rows, table.findings + findings))
         if len(rows):
             reader.require_domains(table, rows)
             rows = reader.witnesses(table, rows)
             places = batch.places(table.lines[rows])
             excerpts.append(Excerpt.of(table, rows, places, places))
-    return tally, excerpts
+    return used, gaps, excerpts

@@ -22,6 +22,8 @@ FLAT = 2 * EPSILON
 NUMBERS_IN_A_BATCH = 2**20
 USUAL_STEPS = 200
 LONGEST_FULL_TRACE = 1000
+UNWATCHED_PRODUCTS = 2**20
+"""A stride of fixed steps with more multiplications than this can be abandoned part of the way."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,9 +67,9 @@ def _fixed(surface: Surface, start: Floats, step: float, iterations: int) -> Tra
     rounding = 16 * EPSILON * math.hypot(*np.abs(hessian) @ np.abs(surface.minimum))
     point, gradient_at, norm = _arithmetic(start, hessian, hessian @ surface.minimum)
     kept, strides = _thinned(iterations)
-    points = [point]
+    points, unwatched = [point], UNWATCHED_PRODUCTS // hessian.size
     for stride in tracked(strides, len(strides), "Descending"):
-        for _ in range(stride):
+        for _ in tracked(range(stride), stride, "") if stride > unwatched else range(stride):
             uphill = gradient_at(point)
             if (length := norm(uphill)) <= rounding:
                 break

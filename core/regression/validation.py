@@ -116,7 +116,7 @@ def fit_line(
 ) -> LineFit:
     """`restore` takes a transformed y back to its own units, where the folds' errors are taken."""
     count = folds.fold_count(settings.folds, len(y))
-    check_limits(*x.shape, count, settings)
+    check_limits(len(y), x.shape[1], count, settings)
     given = whole = factorise(x, y)
     if not require_predictors(given, names).all():
         x = np.compress(given.independent, x, axis=1)
