@@ -1,6 +1,6 @@
 import sys
 
-from benchmarks import accuracy, arrays, classroom, files, growth, limits, pages
+from benchmarks import accuracy, arrays, batches, classroom, files, growth, limits, pages
 
 SECTIONS = {
     "fit": arrays.discriminant,
@@ -10,6 +10,7 @@ SECTIONS = {
     "browser": pages.repaint,
     "classroom": classroom.thirty_visitors,
     "growth": growth.ten_times_larger,
+    "batches": batches.any_size,
     "limits": limits.refusals,
     "accuracy": accuracy.errors,
     "forest": accuracy.beside_a_forest,

@@ -14,6 +14,7 @@ from core.analysis.regression import run_regression
 from core.api.keywords import takes
 from core.api.results import ClassifyResult, Evaluation, RegressResult
 from core.api.subclassing import recast
+from core.batches import request as batches
 from core.reading.frames import columns_of
 from core.reading.source import Readable
 from core.settings.classification import ClassificationSettings
@@ -27,6 +28,7 @@ def regress(
     parameters: Readable | None = None,
     *,
     predict: Readable | None = None,
+    cluster: str | None = None,
     **settings: Any,
 ) -> RegressResult:
     """Fit y = a·x + b to a table, and measure its k-fold errors.
@@ -39,7 +41,13 @@ def regress(
         The assignment's parameter file. Keywords override it.
     predict : a path, bytes or a data frame; default None
         New rows, whose answers become the result's table "Predictions".
+    cluster : text; default None
+        A Dask scheduler, as "tcp://HOST:PORT". With it, or for a large file, a folder or a glob,
+        the rows are read in batches.
     """
+    if batches.in_batches(cluster, data):
+        return recast(RegressResult, batches.regress(data, parameters, predict, settings, cluster))
+    batches.require_small(predict)
     memo = LastResults()
     analysis = request("regression", memo, data, parameters, None, predict, settings)
     return recast(RegressResult, run_regression(analysis, memo))
@@ -51,6 +59,7 @@ def classify(
     *,
     test: Readable | None = None,
     predict: Readable | None = None,
+    cluster: str | None = None,
     **settings: Any,
 ) -> ClassifyResult:
     """Tune, fit and score a regularized discriminant analysis of a table.
@@ -63,10 +72,17 @@ def classify(
         Labelled rows to score on, in place of nested folds.
     predict : a path, bytes or a data frame; default None
         New rows, whose answers become the result's table "Predictions".
+    cluster : text; default None
+        A Dask scheduler, as "tcp://HOST:PORT". With it, or for a large file, a folder or a glob,
+        the rows are read in batches.
     """
-    memo = LastResults()
-    analysis = request("classification", memo, data, None, test, predict, settings)
-    result = run_classification(analysis, memo)
+    if batches.in_batches(cluster, data, test):
+        result = batches.classify(data, test, predict, settings, cluster)
+    else:
+        batches.require_small(predict)
+        memo = LastResults()
+        analysis = request("classification", memo, data, None, test, predict, settings)
+        result = run_classification(analysis, memo)
     evaluation = recast(Evaluation, result.evaluation)
     return recast(ClassifyResult, result, evaluation=evaluation, labels=_labels(data, result))
 

@@ -11,6 +11,7 @@ import click
 from core.analysis.api import request
 from core.analysis.memo import LastResults
 from core.analysis.request import Task
+from core.batches.request import in_batches, require_small
 from core.cli import terminal
 from core.cli.options import given, options_of
 from core.cli.results import Outputs, answer
@@ -32,6 +33,9 @@ model_option = click.option(
     "--save-model", type=FILE, help="Write the fitted model, without the data, as JSON."
 )
 predict_option = click.option("--predict", type=FILE, help="A file of new rows to predict.")
+cluster_option = click.option(
+    "--cluster", metavar="tcp://HOST:PORT", help="Read the table in batches on this Dask cluster."
+)
 
 
 def server_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -69,6 +73,7 @@ def app(port: int | None, host: str, no_browser: bool) -> None:
 @foldline.command()
 @click.argument("data", type=FILE)
 @json_option
+@cluster_option
 def inspect(data: Path, as_json: bool, **settings: Any) -> None:
     """Show how a file is read."""
     _analyse("data", Outputs(as_json), settings, data)
@@ -83,6 +88,7 @@ def inspect(data: Path, as_json: bool, **settings: Any) -> None:
 @report_option
 @save_option
 @model_option
+@cluster_option
 def regress(data: Path, parameters: Path | None, predict: Path | None, **options: Any) -> None:
     """Fit y = a·x + b, and measure its k-fold errors.
 
@@ -101,6 +107,7 @@ def regress(data: Path, parameters: Path | None, predict: Path | None, **options
 @report_option
 @save_option
 @model_option
+@cluster_option
 def classify(data: Path, test: Path | None, predict: Path | None, **options: Any) -> None:
     """Tune and score a regularized discriminant analysis."""
     _analyse("classification", _outputs(options), options, data, None, test, predict)
@@ -112,7 +119,10 @@ def classify(data: Path, test: Path | None, predict: Path | None, **options: Any
 @click.argument("new", type=FILE)
 @click.option("--out", type=FILE, help="Write the answers and the file's own columns as CSV.")
 @json_option
-def predict(model: Path, new: Path, out: Path | None, as_json: bool, **settings: Any) -> None:
+@cluster_option
+def predict(
+    model: Path, new: Path, out: Path | None, as_json: bool, cluster: str | None, **settings: Any
+) -> None:
     """Apply a saved model to new rows.
 
     MODEL is a file that --save-model wrote. The reading options describe NEW, whose cells
@@ -121,7 +131,13 @@ def predict(model: Path, new: Path, out: Path | None, as_json: bool, **settings:
     from core.cli import predicting
 
     Outputs(as_json, out=out).check(model, new)
-    _show(*predicting.predict(open_source(model), _table(new), given(settings), out, as_json))
+    saved, settings = open_source(model), given(settings)
+    with terminal.progress_bar():
+        if in_batches(cluster, new):
+            answered = predicting.predict_large(saved, new, settings, out, as_json, cluster)
+        else:
+            answered = predicting.predict(saved, _table(new), settings, out, as_json)
+    _show(*answered)
 
 
 @options_of(RegressionSettings, ReadSettings, but="inverse")
@@ -198,6 +214,15 @@ def _analyse(
     predict: Path | None = None,
 ) -> None:
     outputs.check(data, parameters, test, predict)
+    if in_batches(cluster := settings.pop("cluster"), data, test):
+        from core.cli import large
+
+        with terminal.progress_bar():
+            files = data, parameters, test, predict
+            answered = large.answer(task, outputs, given(settings), cluster, *files)
+        _show(*answered)
+        return
+    require_small(predict)
     source, memo = _table(data), LastResults()
     second, scored, new = (_table(path) if path else None for path in (parameters, test, predict))
     with terminal.progress_bar():
@@ -227,7 +252,8 @@ def _is_a_model(path: Path, wanted: str) -> InputError:
 
 
 def _show(text: str, findings: tuple[Finding, ...]) -> None:
-    terminal.say(text)
+    if text:
+        terminal.say(text)
     terminal.say_findings(findings)
 
 

@@ -4,13 +4,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from core.batches.request import workers_for
 from core.findings import Finding, counted, quoted
 from core.present.as_json import predictions_json
 from core.present.spreadsheet import csv_file
 from core.present.text import predictions_table, predictions_text
 from core.reading.source import Source
 from core.settings.kinds import ByName
-from core.settings.reading import ReadSettings
+from core.settings.reading import PlanSettings, ReadSettings
 from core.storage import model_file, writing
 
 _LAYOUT = (
@@ -33,9 +34,34 @@ def predict(
     if as_json:
         return predictions_json(answers), answers.findings
     if out:
-        rows = counted(answers.table.rows, "row")
-        return f"Wrote {rows} to {quoted(out, 200)}.", answers.findings
+        return _wrote(answers.table.rows, out), answers.findings
     return predictions_text(answers), answers.findings
+
+
+def predict_large(
+    saved: Source,
+    new: Path,
+    settings: dict[str, Any],
+    out: Path | None,
+    as_json: bool,
+    cluster: str | None,
+) -> tuple[str, tuple[Finding, ...]]:
+    """Give out the rows as they come. Then the rest of standard output, and the findings."""
+    from core.cli.streaming import json_ending, stream
+
+    model = model_file.from_source(saved)
+    model = replace(model, reading=_overridden(model.reading, settings))
+    known = model.reading.part(PlanSettings).values()
+    plan = PlanSettings(**{k: v for k, v in known.items() if k in settings or k not in _LAYOUT})
+    with workers_for(cluster, new) as workers:
+        totals = stream(model, new, plan, out, as_json, workers)
+    if as_json:
+        return json_ending(totals.findings), totals.findings
+    return _wrote(totals.rows, out) if out else "", totals.findings
+
+
+def _wrote(rows: int, out: Path) -> str:
+    return f"Wrote {counted(rows, 'row')} to {quoted(out, 200)}."
 
 
 def _overridden(trained: ReadSettings, settings: dict[str, Any]) -> ReadSettings:

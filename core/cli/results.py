@@ -8,6 +8,7 @@ from pathlib import Path
 
 from core.analysis.memo import Memo
 from core.analysis.request import Analysis, Task
+from core.batches.files import files_at, is_large
 from core.findings import Finding, InputError
 from core.storage import model_file, writing
 
@@ -30,10 +31,13 @@ class Outputs:
             "model": self.save_model,
             "predictions": self.out,
         }
-        taken = list(inputs)
+        large = [table for table in inputs if table and is_large(table)]
+        taken = [*inputs, *(file.path for table in large for file in files_at(table))]
         for kind, path in files.items():
             if path:
                 writing.check(path, kind, taken)
+                for table in large:
+                    writing.check_apart(path, table)
                 taken.append(path)
 
 

@@ -64,7 +64,9 @@ def progress_bar() -> Iterator[None]:
             from rich.console import Console
             from rich.progress import Progress
 
-            shown = stack.enter_context(Progress(console=Console(stderr=True), transient=True))
+            # Results may be printed while it shows, and they must stay on standard output.
+            shown = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+            stack.enter_context(shown)
             shown.add_task("", total=1)
             return shown
 

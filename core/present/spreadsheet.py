@@ -17,13 +17,22 @@ _AFTER_A_BREAK = rf'([;\t\n\v\f\r\x{{85}}\p{{Zl}}\p{{Zp}}]"*)(\p{{Zs}}*{_SIGN})'
 
 def csv_file(frame: pd.DataFrame) -> bytes:
     """UTF-8 with a byte-order mark, which Excel needs in order to read it as UTF-8."""
+    return _text(frame, header=True).encode("utf-8-sig")
+
+
+def csv_rows(frame: pd.DataFrame) -> bytes:
+    """Further rows for a `csv_file` with the same columns."""
+    return _text(frame, header=False).encode()
+
+
+def _text(frame: pd.DataFrame, header: bool) -> str:
     columns = [
         column.array if pd.api.types.is_numeric_dtype(column) else _inert(column)
         for _, column in frame.items()
     ]
     safe = pd.DataFrame(dict(enumerate(columns))).set_axis(_inert(frame.columns), axis=1)
     # Only the characters of the line ending get a cell quoted, so it must have both.
-    return safe.to_csv(index=False, lineterminator="\r\n").encode("utf-8-sig")
+    return safe.to_csv(index=False, header=header, lineterminator="\r\n")
 
 
 def _inert(values: Any) -> Any:

@@ -7,7 +7,9 @@ import secrets
 import shutil
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from fnmatch import fnmatch
+from itertools import takewhile
 from os import PathLike
 from pathlib import Path
 from typing import Literal
@@ -49,21 +51,65 @@ def check(path: Location, kind: Kind, inputs: Iterable[Location | None] = ()) ->
         tempfile.TemporaryFile(dir=target.parent).close()
 
 
+def check_apart(path: Location, table: Path) -> None:
+    """Refuse a place in a folder or glob of data, where it would be read as data next time."""
+    if table.is_file():
+        return
+    pattern = (table / "**" / "*" if table.is_dir() else table).parts
+    fixed = len(pattern) - 2 if table.is_dir() else len([*takewhile(_is_literal, pattern)])
+    root = _real(Path(*pattern[:fixed]))
+    for place in (_real(path), _real(Path(path).parent) / Path(path).name):
+        if place.is_relative_to(root) and _matches(place.relative_to(root).parts, pattern[fixed:]):
+            raise InputError(
+                f"{quoted(path, 200)} would be among the files of {quoted(table, 200)}.",
+                "Write it somewhere else.",
+            )
+
+
 def write(path: Location, content: bytes, kind: Kind) -> None:
+    with writer(path, kind) as add:
+        add(content)
+
+
+@contextmanager
+def writer(path: Location, kind: Kind) -> Iterator[Callable[[bytes], None]]:
+    """A function that adds bytes. The file takes its place only if the block ends well."""
     check(path, kind)
+    target = _real(path)
+    draft = target.with_name(f".foldline-{secrets.token_hex(8)}")
+
+    def add(content: bytes) -> None:
+        with _explained(path):
+            file.write(content)
+            file.flush()
+
     with _explained(path):
-        target = _real(path)
-        draft = target.with_name(f".foldline-{secrets.token_hex(8)}")
-        try:
-            with draft.open("xb") as file:
-                if target.exists():
-                    shutil.copymode(target, draft)
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
+        file = draft.open("xb")
+    try:
+        with _explained(path):
+            if target.exists():
+                shutil.copymode(target, draft)
+        yield add
+        with _explained(path):
+            os.fsync(file.fileno())
+            file.close()
             draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+    finally:
+        with suppress(OSError):  # closing tries a failed write again
+            file.close()
+        draft.unlink(missing_ok=True)
+
+
+def _is_literal(part: str) -> bool:
+    return not any(mark in part for mark in "*?[")
+
+
+def _matches(parts: tuple[str, ...], pattern: tuple[str, ...]) -> bool:
+    if not parts or not pattern:
+        return not parts and not pattern
+    if pattern[0] == "**":
+        return len(pattern) == 1 or _matches(parts, pattern[1:]) or _matches(parts[1:], pattern)
+    return fnmatch(parts[0], pattern[0]) and _matches(parts[1:], pattern[1:])
 
 
 def _require_replaceable(path: Location, kind: Kind) -> None:
