@@ -5,7 +5,8 @@ from starlette.middleware import Middleware
 
 from core.paths import SHELL
 from core.ui.server import apply_privacy_settings
-from core.ui.service import BrowserKeys, housekeeping
+from core.ui.service import BrowserKeys, UploadGate, housekeeping
 
 apply_privacy_settings()
-app = st.App(SHELL, middleware=[Middleware(BrowserKeys)], lifespan=housekeeping)
+middleware = [Middleware(BrowserKeys), Middleware(UploadGate)]
+app = st.App(SHELL, middleware=middleware, lifespan=housekeeping)

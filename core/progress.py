@@ -31,6 +31,39 @@ class _Watch:
 
 
 _watch: ContextVar[_Watch | None] = ContextVar("watch", default=None)
+_checks: ContextVar[tuple[Callable[[], None], ...]] = ContextVar("checks", default=())
+_grant: ContextVar[Callable[[float], None] | None] = ContextVar("grant", default=None)
+
+
+@contextmanager
+def checking(condition: Callable[[], None]) -> Iterator[None]:
+    """Call `condition` at every step of the enclosed work, which it stops by raising."""
+    token = _checks.set((*_checks.get(), condition))
+    try:
+        yield
+    finally:
+        _checks.reset(token)
+
+
+def check() -> None:
+    for condition in _checks.get():
+        condition()
+
+
+@contextmanager
+def claiming(grant: Callable[[float], None]) -> Iterator[None]:
+    """Ask `grant(bytes)` before the enclosed work's large allocations. It refuses by raising."""
+    token = _grant.set(grant)
+    try:
+        yield
+    finally:
+        _grant.reset(token)
+
+
+def claim(size: float) -> None:
+    """Say that about this many bytes are about to be allocated."""
+    if grant := _grant.get():
+        grant(size)
 
 
 @contextmanager
@@ -45,8 +78,16 @@ def watching(listener: Listener) -> Iterator[None]:
 
 def tracked(items: Iterable[T], count: int, label: str) -> Iterable[T]:
     """The items, reported as they are taken. An inner loop fills its share of the outer one."""
+    if _checks.get():
+        items = _checked(items)
     watch = _watch.get()
     return items if watch is None else _reported(items, count, label, watch)
+
+
+def _checked(items: Iterable[T]) -> Iterator[T]:
+    for item in items:
+        check()
+        yield item
 
 
 def _reported(items: Iterable[T], count: int, label: str, watch: _Watch) -> Iterator[T]:

@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import replace
 
-from core.analysis import cost
-from core.analysis.class_data import class_data
+from core import limits, progress
 from core.analysis.classification import run_classification
-from core.analysis.line_data import line_data
 from core.analysis.memo import Memo
 from core.analysis.regression import run_regression
 from core.analysis.request import Analysis, Task
@@ -15,12 +14,12 @@ from core.findings import Finding, InputError, quoted
 
 
 def headline(analysis: Analysis, task: Task, memo: Memo, time_limit: bool) -> dict[str, float]:
-    """Empty for an analysis that is refused. The names are stored, so they must not change."""
+    """Empty for an analysis that is refused or stopped. The names are stored: keep them."""
     of_task = {"data": _of_table, "regression": _of_line, "classification": _of_classifier}
     try:
-        if time_limit:
-            _check_cost(analysis, task, memo)
-        numbers = of_task[task](replace(analysis, predict=None), memo)
+        with limits.deadline("rows or columns") if time_limit else nullcontext():
+            progress.check()
+            numbers = of_task[task](replace(analysis, predict=None), memo)
     except InputError:
         return {}
     return {name: float(number) for name, number in numbers.items() if math.isfinite(number)}
@@ -42,16 +41,6 @@ def differences(
     )
     remedy = "The numbers shown are the new ones. For the old ones, open it in that version."
     return (Finding("result_changed", message, remedy, serious=True),)
-
-
-def _check_cost(analysis: Analysis, task: Task, memo: Memo) -> None:
-    if task == "regression":
-        cost.check_regression(line_data(analysis, memo), analysis.regression)
-    elif task == "classification":
-        has_test = analysis.test is not None
-        cost.check_classification(
-            class_data(analysis, memo), analysis.classification.discriminant, has_test
-        )
 
 
 def _of_table(analysis: Analysis, memo: Memo) -> dict[str, float]:

@@ -26,7 +26,13 @@ class LastResults:
     def __call__(self, stage: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         kept = self._results.get(stage, [])
         hit = next((entry for entry in kept if entry[0] == arguments), None)
-        entry = hit or (arguments, stage(*arguments))
+        entry = hit or (arguments, self.computed(stage, *arguments))
         self._results[stage] = [entry, *(other for other in kept if other is not entry)][:2]
         result: T = entry[1]
         return result
+
+    def computed(self, stage: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+        return stage(*arguments)
+
+    def clear(self) -> None:
+        self._results = {}

@@ -30,7 +30,7 @@ class Stored(NamedTuple):
 def to_file(
     analysis: Analysis, task: Task, memo: Memo, tab: str | None = None, time_limit: bool = True
 ) -> bytes:
-    """With `time_limit`, the dashboard's, a long analysis is not run for its headline numbers."""
+    """With `time_limit`, the dashboard's, an analysis that runs out has no headline numbers."""
     if task != "data" and analysis.new_rows:
         analysis = replace(analysis, new_rows=()).with_rows(analysis.rows_for(task))
     content = io.BytesIO()

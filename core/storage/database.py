@@ -89,6 +89,8 @@ def digest(text: str) -> str:
 
 def _connect(text: str) -> sql.Engine:
     url = sql.make_url(text)
+    # A cached statement would keep its first parameters, which may be a whole upload.
+    private = {"hide_parameters": True, "query_cache_size": 0}
     if url.drivername in ("postgres", "postgresql"):
         url = url.set(drivername="postgresql+psycopg")
     if url.get_backend_name() == "sqlite":
@@ -97,16 +99,14 @@ def _connect(text: str) -> sql.Engine:
         file.touch(mode=0o600)
         engine = sql.create_engine(
             url,
-            hide_parameters=True,
             poolclass=sql.NullPool,  # an open connection would keep to a file that was replaced
             connect_args={"timeout": PATIENCE_SECONDS},
+            **private,
         )
         first = "PRAGMA secure_delete = ON"
     else:
         patience = {"connect_timeout": PATIENCE_SECONDS}
-        engine = sql.create_engine(
-            url, hide_parameters=True, pool_pre_ping=True, connect_args=patience
-        )
+        engine = sql.create_engine(url, pool_pre_ping=True, connect_args=patience, **private)
         first = f"SET lock_timeout = '{PATIENCE_SECONDS}s'"
     sql.event.listen(engine, "connect", lambda db, _: (db.execute(first), db.commit()))
     # Replicas that start together race to set up. One that loses finds the work done next time.

@@ -73,9 +73,13 @@ class Drafts:
     def remember(self, topic: str, value: object) -> None:
         self._put(_NOTE + topic, json.dumps(value).encode())
 
+    def let_go(self) -> None:
+        """Hold no file in memory."""
+        self._file_names = {}
+
     def forget(self, *, but: str) -> None:
         """Delete everything except the note on one topic."""
-        self._file_names = {}
+        self.let_go()
         with self._database.transaction() as connection:
             mine = drafts.c.owner_hash == self._owner
             connection.execute(drafts.delete().where(mine & (drafts.c.name != _NOTE + but)))

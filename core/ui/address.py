@@ -10,13 +10,13 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from core.analysis.memo import LastResults
 from core.analysis.request import Analysis
 from core.findings import InputError
 from core.reading.source import Source
 from core.storage import addresses, analysis_file
 from core.storage.links import LinkStore
 from core.ui import internals, service, state
+from core.ui.jobs import Results
 from core.ui.navigation import Page
 
 RETRY_SECONDS = 20
@@ -69,7 +69,7 @@ def show(page: Page) -> None:
 
 
 def _open(query: dict[str, str], page: Page) -> None:
-    visit, memo = state.visit(), LastResults()
+    visit, memo = state.visit(), Results()
     if "draft" in query:
         state.return_to(visit.drafts.open(query["draft"]), page)
     elif "link" in query or "settings" in query:

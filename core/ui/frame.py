@@ -11,7 +11,7 @@ from core import progress
 from core.analysis.samples import SAMPLES, open_sample
 from core.findings import InputError, quoted
 from core.storage import manifest
-from core.ui import address, inputs, navigation, share, state, text
+from core.ui import address, inputs, jobs, navigation, share, state, text
 from core.ui.navigation import Page
 from core.ui.views import saved_model
 
@@ -27,13 +27,15 @@ _STYLE = """
 def frame(page: Page) -> Iterator[None]:
     """The block draws the page's data. It is not run for a saved model, which has none."""
     st.html(f"<style>{_STYLE}</style>")
-    address.follow(page)
-    if state.has_saved_model():
+    with state.visit().job(page):
+        state.visit().downloads.clear()
+        address.follow(page)
+        if state.has_saved_model():
+            with _surroundings(page):
+                saved_model.show(page)
+            st.stop()
         with _surroundings(page):
-            saved_model.show(page)
-        st.stop()
-    with _surroundings(page):
-        yield
+            yield
 
 
 @contextmanager
@@ -59,6 +61,9 @@ def _surroundings(page: Page) -> Iterator[None]:
                     inputs.uploader(page)
                     _forget_button(page)
             yield
+    except jobs.STOPS as error:
+        text.error(error, page, "fix")
+        st.button("Try again", on_click=lambda: state.visit().memo.stopped.clear())
     except InputError as error:
         text.error(error, page, "fix")
         _other_ways(page)

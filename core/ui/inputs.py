@@ -5,7 +5,6 @@ from typing import Any
 
 import streamlit as st
 
-from core.analysis.memo import LastResults
 from core.analysis.replacing import replaced
 from core.analysis.request import Analysis
 from core.analysis.samples import SAMPLES, open_sample
@@ -15,6 +14,7 @@ from core.reading.source import Source
 from core.storage import analysis_file, model_file
 from core.storage.signature import is_analysis_file
 from core.ui import address, internals, navigation, state, text
+from core.ui.jobs import Results
 from core.ui.navigation import Page
 
 
@@ -70,7 +70,7 @@ def take(page: Page, sources: Sequence[Source]) -> None:
     try:
         destination = _open(page, sources)
     except InputError as error:
-        state.visit().refusal, destination = error, page
+        state.visit().refusal, destination = InputError(error.problem, error.remedy), page
     _finish_upload()
     if destination == page:
         st.rerun()
@@ -87,7 +87,7 @@ def resume_button() -> None:
 
 
 def _open(page: Page, sources: Sequence[Source]) -> Page:
-    visit, memo = state.visit(), LastResults()
+    visit, memo = state.visit(), Results()
     if any(map(model_file.is_model_file, sources)):
         return _open_model(sources, memo)
     if len(sources) == 1 and is_analysis_file(sources[0]):
@@ -105,12 +105,14 @@ def _open(page: Page, sources: Sequence[Source]) -> Page:
 
     shown = None if state.has_saved_model() else visit.chosen or visit.stand_ins.get(page)
     new = replaced(shown, sources, visit.parameters, visit.memo, memo)
+    if memo.refusal:  # the settings that were carried over may be incomplete
+        raise InputError(memo.refusal.problem, memo.refusal.remedy)
     state.choose(new.analysis, memo)
     visit.notices, visit.parameters = new.findings, new.parameters
     return "regression" if new.analysis.parameters.is_assignment and page != "data" else page
 
 
-def _open_model(sources: Sequence[Source], memo: LastResults) -> Page:
+def _open_model(sources: Sequence[Source], memo: Results) -> Page:
     if len(sources) > 1:
         raise InputError(
             "A model file came with other files.", "Upload it alone, and then the rows to predict."

@@ -1,14 +1,11 @@
-"""The visitor's results, refused if they would keep a shared server busy for too long.
+"""The visitor's results.
 
 The file to predict is left out unless asked for, so that a fault in it spoils only its own tab.
 """
 
 from dataclasses import replace
 
-from core.analysis import cost
-from core.analysis.class_data import class_data
 from core.analysis.classification import Classification, run_classification, unpinned_search
-from core.analysis.line_data import line_data
 from core.analysis.regression import Regression, run_regression
 from core.analysis.request import Analysis
 from core.discriminant.tuning import Fit
@@ -17,25 +14,19 @@ from core.ui.navigation import Page
 
 
 def regression(predicting: bool = False) -> Regression:
-    analysis, memo = state.analysis("regression"), state.visit().memo
-    cost.check_regression(line_data(analysis, memo), analysis.regression)
-    return run_regression(_asked("regression", predicting), memo)
+    analysis, memo = _asked("regression", predicting), state.visit().memo
+    with memo.attempt(run_regression, analysis):
+        return run_regression(analysis, memo)
 
 
 def classification(predicting: bool = False) -> Classification:
-    analysis, memo = state.analysis("classification"), state.visit().memo
-    has_test = analysis.test is not None
-    cost.check_classification(
-        class_data(analysis, memo), analysis.classification.discriminant, has_test
-    )
-    return run_classification(_asked("classification", predicting), memo)
+    analysis, memo = _asked("classification", predicting), state.visit().memo
+    with memo.attempt(run_classification, analysis):
+        return run_classification(analysis, memo)
 
 
 def gamma_search() -> Fit:
-    analysis, memo = state.analysis("classification"), state.visit().memo
-    unpinned = analysis.classification.discriminant.changed(gamma=None)
-    cost.check_classification(class_data(analysis, memo), unpinned, has_test=True)
-    return unpinned_search(analysis, memo)
+    return unpinned_search(state.analysis("classification"), state.visit().memo)
 
 
 def require_answer(page: Page) -> None:

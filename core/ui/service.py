@@ -1,4 +1,4 @@
-"""What the server does around the pages: give each browser its key, and clear out expired data."""
+"""What the server does around the pages: give out keys, admit uploads, and clear out old data."""
 
 import asyncio
 import re
@@ -9,16 +9,19 @@ from functools import lru_cache
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
+from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from core import limits
+from core import limits, progress
 from core.findings import InputError
 from core.storage import drafts
 from core.storage.database import DAY, Database, configured_url
 from core.storage.links import LinkStore
+from core.ui import internals, jobs, memory, tenancy
 
 COOKIE = "foldline_key"
 COOKIE_DAYS = 30
+UPLOAD_COPIES = 2
 
 
 def is_key(cookie: object) -> bool:
@@ -55,6 +58,33 @@ class BrowserKeys:
         await self._app(scope, receive, send_with_key)
 
 
+class UploadGate:
+    """Refuses an upload for which there is no room, before any of it is received."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope.get("method") != "PUT":
+            await self._app(scope, receive, send)
+            return
+        largest, holder = limits.FILE_SIZE.value * limits.MEGABYTE, object()
+        size = min(float(HTTPConnection(scope).headers.get("content-length", largest)), largest)
+        try:
+            await asyncio.to_thread(_claim_upload, holder, size)
+        except InputError as error:
+            await PlainTextResponse(str(error), 413)(scope, receive, send)
+        else:
+            await self._app(scope, receive, send)
+        finally:
+            jobs.BUDGET.release(holder)
+
+
+def _claim_upload(holder: object, size: float) -> None:
+    with limits.deadline("rows or columns"):
+        jobs.BUDGET.claim(holder, UPLOAD_COPIES * size, progress.check)
+
+
 def database() -> Database:
     return _database_at(configured_url())
 
@@ -68,6 +98,8 @@ async def housekeeping(_: object) -> AsyncIterator[None]:
         while True:
             await asyncio.to_thread(_sweep)
             await asyncio.sleep(limits.SWEEP_SECONDS.value)
+            internals.release_leftovers()
+            await asyncio.to_thread(_free_memory)
 
     task = asyncio.create_task(sweep_for_ever())
     yield
@@ -78,3 +110,8 @@ def _sweep() -> None:
     with suppress(InputError):  # the database is down, which is logged
         LinkStore(database()).remove_expired()
         drafts.remove_expired(database())
+
+
+def _free_memory() -> None:
+    tenancy.rest_the_idle()
+    memory.give_back()

@@ -26,7 +26,7 @@ DELETED = "The link and its copy of the data are deleted."
 @st.dialog("Share", width="medium")
 def dialog(page: Page | None) -> None:
     """`page` is None while there is no data, when all there is to see is earlier links."""
-    with _errors_shown():
+    with _errors_shown(), state.visit().job(page or "data"):
         if page is None:
             st.info("Upload data or pick a sample first. Then you can share the result here.")
             _delete("data")

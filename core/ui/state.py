@@ -4,24 +4,32 @@ The `Analysis` is the only record of the settings: widgets show it and change it
 The address names it, so a new session picks up where a lost one ended.
 """
 
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import streamlit as st
 
-from core.analysis.memo import LastResults
 from core.analysis.request import Analysis
 from core.analysis.samples import open_sample
 from core.findings import Finding, Fix, InputError
 from core.storage.analysis_file import Stored
 from core.storage.drafts import Drafts
 from core.storage.model_file import is_model_file
-from core.ui import service
+from core.ui import jobs, service
+from core.ui.jobs import Results
 from core.ui.navigation import Page
+from core.ui.tenancy import Tenant
 
 STAND_INS = {"regression": "heights", "classification": "iris"}
 """What a page shows until the visitor chooses data."""
+WHAT_TO_LOWER = {
+    "data": "rows or columns",
+    "regression": "iterations, folds or predictors",
+    "classification": "folds, repeats, gamma steps or features, or set alpha to 0",
+}
 
 
 class Named(NamedTuple):
@@ -37,15 +45,15 @@ class Unsaved(NamedTuple):
     retry_at: float
 
 
-@dataclass
-class Visit:
+@dataclass(eq=False)
+class Visit(Tenant):
     chosen: Analysis | None = None
     earlier: Analysis | None = None
     """The data that `chosen` replaced, for Undo."""
     stand_ins: dict[Page, Analysis] = field(default_factory=dict)
     tabs: dict[Page, str | None] = field(default_factory=dict)
     """The open tab of each page; None for its first."""
-    memo: LastResults = field(default_factory=LastResults)
+    memo: Results = field(default_factory=Results)
     parameters: dict[str, object] | None = None
     """From the latest parameter file, for data that comes without one."""
 
@@ -61,6 +69,29 @@ class Visit:
     named: Named | None = None
     uploads: int = 0
     editors: int = 0
+    downloads: dict[str, Callable[[], bytes | str]] = field(default_factory=dict)
+    """What makes the file of each download button on the page."""
+
+    def __post_init__(self) -> None:
+        super().__init__()
+
+    def job(self, page: Page) -> AbstractContextManager[None]:
+        return jobs.job(self, WHAT_TO_LOWER[page])
+
+    def work(self) -> object:
+        return self.chosen, self.earlier, self.stand_ins, self.named
+
+    def let_go(self) -> None:
+        self.resume((None, None, {}, None))
+        self.memo.clear()
+        self.downloads.clear()
+        for error in filter(None, (self.refusal, self.gone, self.unsaved and self.unsaved.cause)):
+            error.__traceback__ = error.__context__ = None  # their frames hold the data
+        if "drafts" in vars(self):
+            self.drafts.let_go()
+
+    def resume(self, work: Any) -> None:
+        self.chosen, self.earlier, self.stand_ins, self.named = work
 
     @cached_property
     def drafts(self) -> Drafts:
@@ -73,7 +104,10 @@ class Visit:
 
 
 def visit() -> Visit:
-    current: Visit = st.session_state.setdefault("visit", Visit())
+    if "visit" not in st.session_state:
+        st.session_state["visit"] = Visit()
+    current: Visit = st.session_state["visit"]
+    current.wake()
     return current
 
 
@@ -88,12 +122,12 @@ def has_saved_model() -> bool:
     return chosen is not None and is_model_file(chosen.data)
 
 
-def choose(new: Analysis | None, memo: LastResults | None = None) -> None:
+def choose(new: Analysis | None, memo: Results | None = None) -> None:
     """Start on other data, and let go of everything computed from the last."""
     current = visit()
     if new != current.chosen:
         current.earlier, current.chosen = current.chosen, new
-    current.memo, current.notices = memo or LastResults(), ()
+    current.memo, current.notices = memo or Results(), ()
     current.refusal = current.gone = None
 
 
@@ -101,7 +135,7 @@ def undo() -> None:
     choose(visit().earlier)
 
 
-def choose_stored(stored: Stored, memo: LastResults) -> None:
+def choose_stored(stored: Stored, memo: Results) -> None:
     choose(stored.analysis, memo)
     visit().notices, visit().tabs[stored.page] = stored.findings, stored.tab
 
@@ -127,6 +161,7 @@ def forget() -> None:
         if current.named and "draft" in current.named.query:
             current.refusal = error
             return
+    current.let_go()
     st.session_state["visit"] = Visit(arrived=True, uploads=current.uploads)
 
 

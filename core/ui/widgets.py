@@ -9,12 +9,14 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from core.analysis.request import Analysis
 from core.present.charts.style import FEW_CLASSES
 from core.present.spreadsheet import csv_file
+from core.reading.table import Table
 from core.settings.base import Setting
 from core.settings.kinds import Choice, Flag, Names, Number, Whole
 from core.settings.reading import ReadSettings
-from core.ui import state
+from core.ui import downloads, state
 from core.ui.navigation import Page
 
 T = TypeVar("T")
@@ -39,7 +41,15 @@ class Controls:
 
     def __init__(self, page: Page) -> None:
         self.page = page
-        self.analysis = state.analysis(page)
+
+    @property
+    def analysis(self) -> Analysis:
+        """Looked up each time: Streamlit keeps callbacks, which must not keep an upload."""
+        return state.analysis(self.page)
+
+    @property
+    def table(self) -> Table:
+        return self.analysis.table(state.visit().memo)
 
     def __call__(self, name: str, value: Any = AS_STORED, **options: Any) -> None:
         """`value` is shown in place of the stored one: a default that has been worked out, say."""
@@ -130,7 +140,8 @@ def page_tabs(page: Page, result: T, views: Mapping[str, Callable[[T], None]]) -
     def note_tab() -> None:
         opened[page] = None if st.session_state[key] == first else st.session_state[key]
 
-    tabs(key, result, views, on_change=note_tab)
+    with state.visit().memo.attempt(page, shown, state.analysis(page)):
+        tabs(key, result, views, on_change=note_tab)
 
 
 def chart(figure: go.Figure, key: str, alt: str, **options: Any) -> None:
@@ -225,6 +236,7 @@ def download(
     label: str, make: Callable[[], bytes | str], file: str, mime: str, **options: Any
 ) -> None:
     """A button whose file is made only when it is pressed."""
+    content = downloads.deferred(f"{label} {file} {options.get('key')}", make)
     st.download_button(
-        label, make, file, mime, on_click="ignore", icon=":material/download:", **options
+        label, content, file, mime, on_click="ignore", icon=":material/download:", **options
     )

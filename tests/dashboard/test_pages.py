@@ -188,12 +188,6 @@ def test_a_typed_percentage_is_not_taken_for_a_fraction():
     assert 2.468 in visitor.app.dataframe[-1].value.round(3).iloc[0].tolist()
 
 
-def test_long_work_is_refused_with_what_to_lower():
-    visitor = Visitor("classification", sample="breast_cancer")
-    visitor.set("folds", 569)
-    assert re.search("estimated.*fewer folds.*command", visitor.errors[0])
-
-
 @pytest.mark.parametrize("query", [{"link": "0" * 32}, {"sample": "nope"}, {"settings": "AAAA"}])
 def test_a_bad_address_gets_only_a_message_and_a_way_on(query):
     visitor = Visitor(**query)

@@ -1,5 +1,7 @@
 """The Classification page's controls: the few that matter, and the rest folded away."""
 
+from collections.abc import Mapping
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -68,7 +70,12 @@ def _columns(control: Controls) -> None:
     except InputError:
         label, groups, used = None, None, []
 
-    control.pick("label", names, label, changes=lambda new: relabelled(settings, table, new))
+    def with_label(new: str | None) -> Mapping[str, object]:
+        with state.visit().job("classification"), suppress(InputError):
+            return relabelled(settings, control.table, new)
+        return {"label": new}
+
+    control.pick("label", names, label, changes=with_label)
     others = [name for name in names if name not in (label, groups) or name in used]
 
     def using(features: list[str]) -> dict[str, object]:

@@ -59,17 +59,15 @@ def _columns(control: Controls) -> None:
 
     def with_y(new: str | None) -> dict[str, object]:
         """Choosing the one x as y swaps the two."""
-        taken = _columns_behind(table, [new] if new else []).values()
-        kept = [name for name, column in behind_x.items() if column not in taken]
-        return {"y": new, "x": kept or (y and behind_x and [y]) or None}
+        kept = [term for term, column in x_columns.items() if column != y_columns.get(new or "")]
+        return {"y": new, "x": kept or (y and x_columns and [y]) or None}
 
     numbers = [column for column in table.columns if column.kind == "number"]
-    control.pick(
-        "y",
-        choices := _choices(numbers, behind_y, [LOG, SQRT]),
-        y if y in choices else None,
-        changes=with_y,
-    )
+    choices = _choices(numbers, behind_y, [LOG, SQRT])
+    # Streamlit keeps the callback, so it is given names: a column would keep the table in memory.
+    x_columns = {term: column.name for term, column in behind_x.items()}
+    y_columns = {term: column.name for term, column in _columns_behind(table, choices).items()}
+    control.pick("y", choices, y if y in choices else None, changes=with_y)
     usable = [c for c in table.columns if c.kind != "date" or has_days(c)]
     predictors = [column for column in usable if column not in behind_y.values()]
     control.pick(
