@@ -10,7 +10,7 @@ from core import InputError, classify, regress
 from core.batches import cluster as dask
 from core.findings import Fix, UnreadableError
 from tests.batches.clusters import cluster
-from tests.batches.test_command import FRAME, shrink_batches, write_parts
+from tests.batches.test_command import FRAME, shrink_samples, write_parts
 
 
 @pytest.fixture(scope="module")
@@ -21,7 +21,7 @@ def address():
 
 @pytest.fixture
 def parts(tmp_path, monkeypatch):
-    shrink_batches(monkeypatch)
+    shrink_samples(monkeypatch)
     return write_parts(tmp_path / "parts")
 
 
@@ -63,7 +63,7 @@ def test_python_takes_a_cluster_for_a_small_file(address, parts):
 def test_a_worker_killed_mid_run_changes_nothing(parts, foldline, monkeypatch):
     local = foldline("classify", parts, "--json").json
     with cluster(2) as (address, workers):
-        kill_at(16, workers[0], monkeypatch)
+        kill_at(8, workers[0], monkeypatch)  # three files a pass, so while fitting
         assert foldline("classify", parts, "--json", "--cluster", address).json == local
         assert [worker.poll() is None for worker in workers] == [False, True]
 

@@ -21,10 +21,8 @@ def _frame(rows=3000):
 FRAME = _frame()
 
 
-def shrink_batches(monkeypatch):
-    """So that a few thousand rows are many batches, and more than any sample."""
-    monkeypatch.setattr(files, "BATCH_BYTES", 8_000)
-    monkeypatch.setattr(files, "HEAD_BYTES", 8_000)
+def shrink_samples(monkeypatch):
+    """So that a few thousand rows are not simply fitted in memory."""
     monkeypatch.setattr(sample, "SAMPLE_ROWS", 400)
     monkeypatch.setattr(regression, "SHOWN_ROWS", 400)
 
@@ -39,7 +37,9 @@ def write_parts(folder):
 @pytest.fixture(autouse=True)
 def tables(foldline, tmp_path, monkeypatch):
     """One table as a file over the upload limit, and as a folder. Each takes many batches."""
-    shrink_batches(monkeypatch)
+    shrink_samples(monkeypatch)
+    monkeypatch.setattr(files, "BATCH_BYTES", 8_000)
+    monkeypatch.setattr(files, "HEAD_BYTES", 8_000)
     FRAME.to_csv("big.csv", index=False)
     FRAME[:5].to_csv("new.csv", index=False)
     write_parts(tmp_path / "parts")
