@@ -20,7 +20,8 @@ def footprint(arguments: tuple[object, ...]) -> int:
         case (Partition() as partition, DiscriminantSettings() as settings, *_):
             (rows, width), classes = partition.data.x.shape, partition.data.class_count
             covariances = 1 if settings.alpha == 0 else classes
-            return COPIES * 8 * (rows * (width + classes) + covariances * min(rows, width) ** 2)
+            numbers: int = rows * (width + classes) + covariances * min(rows, width) ** 2
+            return COPIES * 8 * numbers
     return 0
 
 

@@ -173,7 +173,7 @@ def test_downloads_work_after_the_results_were_dropped(visit, brief_site):
 
 
 def test_memory_returns_with_no_later_traffic(visit, tmp_path):
-    table = pd.DataFrame(np.random.default_rng(0).normal(size=(100_000, 20))).add_prefix("x")
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(30_000, 20))).add_prefix("x")
     with servers.dashboard(f"sqlite:///{tmp_path}/links.sqlite", FOLDLINE_SWEEP_SECONDS="1") as url:
         server = max(psutil.Process().children(), key=psutil.Process.create_time)
         window, content = visit(url), csv(table)

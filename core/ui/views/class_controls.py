@@ -70,7 +70,7 @@ def _columns(control: Controls) -> None:
     except InputError:
         label, groups, used = None, None, []
 
-    def with_label(new: str | None) -> Mapping[str, object]:
+    def with_label(new: str) -> Mapping[str, object]:
         with state.visit().job("classification"), suppress(InputError):
             return relabelled(settings, control.table, new)
         return {"label": new}
