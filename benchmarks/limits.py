@@ -29,13 +29,8 @@ def texts(count: int) -> bytes:
 
 
 CASES = {
-    "201 MB file": (lambda: b"1,2\n" * (201 * 2**18), "inspect"),
     "gzip of 1.1 GB": (lambda: gzip.compress(b"1,2\n" * (1100 * 2**18), 1), "inspect"),
     "101 million cells": (lambda: (b"1" + b"," * 99 + b"\n") * 1_010_000, "inspect"),
-    "Parquet of 101 million cells": (
-        lambda: pd.DataFrame(np.zeros((1_010_000, 100), np.int8)).add_prefix("c").to_parquet(),
-        "inspect",
-    ),
     "workbook with a cell in the far corner": (far_corner, "inspect"),
     "50,001 columns": (lambda: (b"1," * 50_000 + b"1\n") * 100, "inspect"),
     "one line of 100 MB": (lambda: b"1," * 50_000_000, "inspect"),

@@ -8,8 +8,9 @@ from operator import add
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.batches.class_rows import ClassReader, Gaps
+from core.batches.class_rows import ClassReader
 from core.batches.dataset import Batch
+from core.batches.gaps import Gaps
 from core.batches.sample import Deal
 from core.discriminant.classifier import Classifier
 from core.discriminant.predictions import Joined, Predictions

@@ -14,8 +14,9 @@ from core.analysis.class_data import ClassData, prepare
 from core.analysis.classification import Classification
 from core.analysis.evaluation import Evaluation, EvaluationSet, test_set, training_set
 from core.batches.class_passes import FoldRules, Summary, summarise_batch, tally_batch
-from core.batches.class_rows import OF_ROWS, ClassReader, Gaps
+from core.batches.class_rows import ClassReader
 from core.batches.dataset import Batch, Dataset, Origin, needs_memory, open_dataset
+from core.batches.gaps import OF_ROWS, Gaps
 from core.batches.sample import Deal, Samples, take_samples
 from core.batches.workers import Workers
 from core.discriminant import tuning
@@ -23,7 +24,7 @@ from core.discriminant.shortlist import Shortlist
 from core.discriminant.training import Training, TrainingRows
 from core.findings import Finding, Fix, InputError, counted, quoted
 from core.preparing.steps import Steps
-from core.reading.files import _SHARED
+from core.reading.files import meanings_in
 from core.reading.grid import Grid, joined
 from core.reading.plan import ReadPlan
 from core.reading.read import Rows
@@ -69,7 +70,7 @@ class _Input:
     ) -> Self:
         planning = reading.part(PlanSettings)
         if main is not None:
-            planning = PlanSettings(**{name: getattr(planning, name) for name in _SHARED})
+            planning = meanings_in(planning)
         dataset = open_dataset(path, planning, workers, main)
         samples = take_samples(dataset, planning, settings.seed, workers, settings.label, main)
         return cls(dataset, samples, reading.part(CellSettings), workers)

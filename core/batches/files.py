@@ -111,7 +111,8 @@ class DataFile:
         return UnreadableError(
             f"{self.source.title} is neither CSV in a byte encoding such as UTF-8, nor Parquet, "
             "and only those are read in batches.",
-            "Save it as CSV (UTF-8) or as Parquet.",
+            "Save it as CSV (UTF-8) or as Parquet. To read one large file whole, raise "
+            f"{limits.FILE_SIZE.variable}.",
         )
 
     def _row_groups(self) -> list[Span]:

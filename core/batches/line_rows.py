@@ -11,9 +11,9 @@ import numpy as np
 from core import limits
 from core.analysis.line_data import LineData, choose_columns, prepare, require_usable
 from core.arrays import Floats, Ints
-from core.batches.class_rows import Gaps
 from core.batches.dataset import Batch, Dataset
 from core.batches.excerpt import Excerpt, Shortlist
+from core.batches.gaps import Gaps
 from core.batches.sample import Samples
 from core.batches.workers import Workers
 from core.findings import Finding

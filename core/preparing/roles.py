@@ -151,6 +151,8 @@ def _is_an_index(numbers: Floats) -> bool:
 
 def _counts_rows(column: Column) -> bool:
     """Whether the numbers count from 0 or 1, or count or rise under a counter's name."""
+    if column.counts_rows:  # in the whole table, of which this is a sample
+        return not _MEASURED_NAME.fullmatch(column.name)
     (low, high), numbers = column.extremes, column.numbers
     run, long = high - low == len(numbers) - 1, len(numbers) >= 10
     from_the_start = low in (0, 1) and len(numbers) >= 3

@@ -18,6 +18,10 @@ _SHARED = (
 """The settings that say what cells mean, and so hold for a test or prediction file too."""
 
 
+def meanings_in(settings: PlanSettings) -> PlanSettings:
+    return PlanSettings(**{name: getattr(settings, name) for name in _SHARED})
+
+
 def open_table(source: Source, settings: PlanSettings) -> Table:
     return _sniffed(OpenFile(source, settings.encoding), settings)
 
@@ -36,8 +40,7 @@ def open_like(
 ) -> Table:
     """A test or prediction file, whose cells mean what `main`'s do, in its own `layout`."""
     legacy = "cp1252" if (main.encoding or "utf").startswith("utf") else str(main.encoding)
-    meanings = {name: getattr(settings, name) for name in _SHARED}
-    shared = PlanSettings(**meanings).changed(**{"transpose": False} | layout)
+    shared = meanings_in(settings).changed(**{"transpose": False} | layout)
     file = OpenFile(source, shared.encoding, legacy)
     if main.transposed and "transpose" not in layout:
         table = _sniffed(file, shared.changed(transpose=True), main, every_row)

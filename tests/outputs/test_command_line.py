@@ -73,7 +73,6 @@ def test_inspect_shows_the_reading_and_what_is_left_out(foldline):
     ("arguments", "words"),
     [
         (["regress", "nowhere.csv"], "No such file"),
-        (["regress", "."], "directory"),
         (["regress", "d.csv", "--folds", "many"], "folds must be a whole number"),
         (["regress", "d.csv", "--folds", 9], "--folds 4"),
         (["regress", "d.csv", "--learning-rate", "nan"], "learning_rate must be"),
