@@ -14,7 +14,7 @@ from core.arrays import Floats, Ints
 from core.batches.dataset import Batch, Dataset
 from core.batches.excerpt import Excerpt, Shortlist
 from core.batches.gaps import Gaps
-from core.batches.sample import Samples
+from core.batches.sample import Samples, with_counters
 from core.batches.workers import Workers
 from core.findings import Finding
 from core.preparing.dates import Calendar
@@ -111,6 +111,7 @@ class Survey:
     reader: LineReader
     stretches: list[Stretch]
     rows: int
+    counters: set[int]
     chosen: LineColumns
     resolved: LineColumns
     known: Excerpt
@@ -119,6 +120,7 @@ class Survey:
 
     def data(self, excerpt: Excerpt) -> LineData:
         table = replace(excerpt.table(self.name, self.reader.plan), findings=self.findings)
+        table = with_counters(table, self.counters)
         return prepare(table, self.chosen, self.reader.cells, self.resolved)
 
 
@@ -126,7 +128,8 @@ def survey(
     dataset: Dataset, samples: Samples, chosen: LineColumns, cells: CellSettings, workers: Workers
 ) -> Survey:
     sampled = _sampled(samples)
-    table = sampled.table(dataset.name, samples.plan)
+    counters = {column.place for column in samples.tuning.columns if column.counts_rows}
+    table = with_counters(sampled.table(dataset.name, samples.plan), counters)
     x, y = choose_columns(table, chosen)
     require_usable(table, x, y)
     columns = tuple(
@@ -156,6 +159,7 @@ def survey(
         reader,
         list(map(Stretch, dataset.batches, accumulate(counts, initial=0))),
         sum(counts),
+        counters,
         chosen,
         LineColumns(x=tuple(variable.name for variable in x), y=y.name),
         Excerpt.joining([sampled.only(reader.usable(table)[0]), witnesses.best()]),

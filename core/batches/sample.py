@@ -1,6 +1,6 @@
 """Bounded samples of a large table, and the fold of every row. Both follow from the seed alone."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -140,8 +140,7 @@ def take_samples(
 
     def table_of(rows: Bools) -> Table:
         table = Rows(origin, both.only(rows if rows.any() else ~rows), plan).table(plan)
-        marked = (replace(c, counts_rows=c.place in counters) for c in table.columns)
-        return replace(table, columns=tuple(marked))
+        return with_counters(table, counters)
 
     for_tuning = (_draws(places, share, seed) < 1) | np.isin(places, needed)
     tuning = table_of(for_tuning)
@@ -228,6 +227,12 @@ def _with_decimal_commas(plan: ReadPlan, settings: PlanSettings) -> ReadPlan:
         replace(c, decimal=c.decimal or "comma") if c.kind == "number" else c for c in plan.columns
     )
     return replace(plan, columns=tuple(columns))
+
+
+def with_counters(table: Table, places: Container[int]) -> Table:
+    """With the columns marked that number the whole table's rows, which a sample does not show."""
+    marked = (replace(column, counts_rows=column.place in places) for column in table.columns)
+    return replace(table, columns=tuple(marked))
 
 
 def _counts_rows(column: Column, rows: int) -> bool:

@@ -12,14 +12,16 @@ from numpy.testing import assert_allclose, assert_array_equal
 from core.analysis.regression import run_regression
 from core.analysis.request import Analysis
 from core.batches import excerpt, files, regression, sample
+from core.batches.classification import classify_in_batches
 from core.batches.regression import regress_in_batches
-from core.batches.workers import Workers
+from core.batches.workers import Workers, local_workers
 from core.findings import InputError
 from core.present import figures, line_tables
 from core.present.as_json import regression_json
 from core.present.text import regression_text
 from core.reading.source import Source
 from core.regression.robust import newey_west_lags
+from core.settings.classification import ClassificationSettings
 from core.settings.reading import ReadSettings
 from core.settings.regression import RegressionSettings
 from core.storage import model_file
@@ -227,3 +229,13 @@ def test_a_date_is_read_back_as_a_date(saved):
     table = line_tables.inverse(in_memory(path, inverse=(8, 9, 1e12)))
     assert list(table["day"]) == ["2024-03-05", "2024-03-05 12:00", "after the year 9999"]
     assert_allclose(table["Days from 2024-03-01"], [4, 4.5, 5e11])
+
+
+def test_a_column_of_row_numbers_is_neither_x_nor_a_feature(frame, saved):
+    frame.insert(0, "n", range(1, ROWS + 1))
+    path = saved(frame)
+    assert in_batches(path).settings.x == in_memory(path).settings.x == ("u",)
+    with local_workers() as workers:
+        settings = ClassificationSettings(label="site")
+        classified = classify_in_batches(path, None, ReadSettings(), settings, workers)
+    assert classified.settings.features == ("u", "v", "y")
