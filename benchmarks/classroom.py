@@ -82,13 +82,13 @@ async def _visit(
 async def _rerun(socket: ClientConnection, request: BackMsg, record: Record) -> dict[str, str]:
     """Wait for the whole page. Returns the identifiers of its number fields, by label."""
     await socket.send(request.SerializeToString())
-    fields, charts = {}, 0
+    fields, answers = {}, 0
     while (message := ForwardMsg.FromString(await socket.recv())).WhichOneof(
         "type"
     ) != "script_finished":
         element = message.delta.new_element
         fields[element.number_input.label] = element.number_input.id
-        charts += element.HasField("plotly_chart")
+        answers += element.HasField("plotly_chart") or element.HasField("metric")
         record.errors += element.HasField("exception")
-    record.errors += not charts
+    record.errors += not answers
     return fields

@@ -11,8 +11,10 @@ from core.discriminant.threads import ONE_THREAD
 from core.findings import InputError
 from core.ui import memory, tenancy
 from core.ui.footprint import footprint
+from core.ui.turns import Turns
 
 BUDGET = memory.Budget(tenancy.rest_one)
+TURNS = Turns(seconds=0.6)
 MEASURE_SECONDS = 0.05
 STOPS_REMEMBERED = 8
 
@@ -34,6 +36,7 @@ def job(tenant: tenancy.Tenant, what_to_lower: str) -> Iterator[None]:
     try:
         with (
             tenant.served(),
+            TURNS.taken(),
             cores,
             limits.deadline(what_to_lower),
             progress.checking(_memory_check()),
