@@ -3,6 +3,7 @@
 import shlex
 import sys
 from collections.abc import Callable
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -50,8 +51,41 @@ def server_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="foldline")
+def printing_option(
+    *names: str, text: Callable[[click.Context], str], summary: str
+) -> click.Option:
+    """An option that prints and exits. Click's own fail on a full disk or a narrow encoding."""
+
+    def show(context: click.Context, _: click.Parameter, asked: bool) -> None:
+        if asked and not context.resilient_parsing:
+            terminal.say(text(context))
+            context.exit()
+
+    return click.Option(
+        names, is_flag=True, is_eager=True, expose_value=False, callback=show, help=summary
+    )
+
+
+HELP = printing_option(
+    "-h", "--help", text=click.Context.get_help, summary="Show this message and exit."
+)
+VERSION = printing_option(
+    "--version",
+    text=lambda _: f"foldline, version {version('foldline')}",
+    summary="Show the version and exit.",
+)
+
+
+class Command(click.Command):
+    def get_help_option(self, ctx: click.Context) -> click.Option:
+        return HELP
+
+
+class Group(Command, click.Group):
+    command_class = Command
+
+
+@click.group(cls=Group, invoke_without_command=True, params=[VERSION])
 @server_options
 @click.pass_context
 def foldline(context: click.Context, /, **server: Any) -> None:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import click
 
 from core import progress
+from core.cli.spelling import spelled
 from core.findings import Finding, Fix, InputError
 from core.present.reproduce import options
 
@@ -27,7 +28,7 @@ def say(text: str, err: bool = False) -> None:
         return
     encoding = stream.encoding or "utf-8"
     try:
-        click.echo(_CONTROL.sub("�", text).encode(encoding, "replace").decode(encoding), err=err)
+        click.echo(spelled(_CONTROL.sub("�", text), encoding), err=err)
     except OSError as error:
         with suppress(OSError):
             stream.close()  # or Python would try to write the rest as it exits

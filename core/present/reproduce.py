@@ -2,9 +2,9 @@
 
 import re
 import shlex
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import PureWindowsPath
-from typing import Any
+from typing import Any, Literal
 
 from core.analysis.line_data import line_data
 from core.analysis.memo import Memo, afresh
@@ -18,6 +18,9 @@ from core.settings.reading import ReadSettings
 from core.settings.regression import LineSettings, RegressionSettings
 from core.stats.folds import fold_count
 
+Shell = Literal["posix", "powershell"]
+SHELLS: dict[Shell, str] = {"posix": "bash or zsh", "powershell": "PowerShell"}
+
 _COMMANDS = {"data": "inspect", "regression": "regress", "classification": "classify"}
 _ROLES: dict[Task, tuple[Role, ...]] = {
     "data": ("data",),
@@ -26,6 +29,9 @@ _ROLES: dict[Task, tuple[Role, ...]] = {
 }
 _UNSAVABLE = re.compile(r'[\x00-\x1f\x7f"*:<>?|]|^[ .~]|[ .~]$')
 """What a browser would change in the name of a download."""
+_POWERSHELL_BARE = re.compile(r"(--|\./)?[A-Za-z][\w./=-]*", re.ASCII)
+_POWERSHELL_QUOTE = re.compile("['\u2018-\u201b]")
+"""PowerShell takes curly single quotes for straight ones."""
 _DEFINITIONS = {
     name: definition
     for group in (ReadSettings, RegressionSettings, ClassificationSettings)
@@ -33,8 +39,8 @@ _DEFINITIONS = {
 }
 
 
-def command(analysis: Analysis, task: Task, memo: Memo = afresh) -> str:
-    """For a POSIX shell, run in a folder that holds the files."""
+def command(analysis: Analysis, task: Task, memo: Memo = afresh, shell: Shell = "posix") -> str:
+    """To run in a folder that holds the files."""
     settings, names = _settings(analysis, task), file_names(analysis, task)
     if settings.get("folds", 0) is None:
         # No option means "unset", and leaving this one out would give the assignment's folds.
@@ -42,7 +48,12 @@ def command(analysis: Analysis, task: Task, memo: Memo = afresh) -> str:
     data = names.pop("data")
     start = ["foldline", _COMMANDS[task], f"./{data}" if data.startswith("-") else data]
     files = [f"--{role}={name}" for role, name in names.items()]
-    return shlex.join([*start, *options(settings), *files])
+    return command_line([*start, *options(settings), *files], shell)
+
+
+def command_line(words: Iterable[str], shell: Shell = "posix") -> str:
+    """Before 7.3, PowerShell drops an empty word, and the double quotes within a word."""
+    return " ".join(map(shlex.quote if shell == "posix" else _powershell_quote, words))
 
 
 def snippet(analysis: Analysis, task: Task) -> str:
@@ -83,6 +94,11 @@ def file_names(analysis: Analysis, task: Task) -> dict[Role, str]:
 
 def file_name(source: Source) -> str:
     return _UNSAVABLE.sub("_", PureWindowsPath(source.name).name) or "data"
+
+
+def _powershell_quote(word: str) -> str:
+    doubled = _POWERSHELL_QUOTE.sub(r"\g<0>\g<0>", word)
+    return word if _POWERSHELL_BARE.fullmatch(word) else f"'{doubled}'"
 
 
 def _option(setting: Setting, value: object, joined: bool) -> list[str]:

@@ -6,6 +6,7 @@ import pytest
 
 from core.findings import InputError
 from core.storage import writing
+from tests.links import symlink
 
 DATA = "x,y\n1,3\n2,5\n3,8\n4,9\n"
 FIT = ("regress", "d.csv")
@@ -37,7 +38,7 @@ def test_the_users_own_table_is_kept(run, kind):
     assert Path("own.foldline").read_text() == "keep,me\n"
 
 
-@pytest.mark.parametrize("link", [os.link, os.symlink])
+@pytest.mark.parametrize("link", [os.link, symlink])
 def test_an_input_is_kept_under_any_name(run, link):
     run(*COMMANDS["predictions"], "s.csv")
     link("s.csv", "alias.csv")
@@ -68,7 +69,7 @@ def test_a_failed_write_keeps_the_old_file_and_leaves_nothing(run, monkeypatch, 
 def test_replacing_follows_a_link_and_keeps_the_permissions(run):
     model, link = Path("m.json"), Path("latest.json")
     model.chmod(0o600)
-    link.symlink_to(model)
+    symlink(model, link)
     writing.write(link, b"new", "model")
     assert (link.is_symlink(), model.read_bytes()) == (True, b"new")
     assert model.stat().st_mode & 0o777 == 0o600
