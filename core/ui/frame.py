@@ -10,6 +10,7 @@ import streamlit as st
 from core import progress
 from core.analysis.samples import SAMPLES, open_sample
 from core.findings import InputError, quoted
+from core.present.charts.style import TOOLBAR
 from core.storage import manifest
 from core.ui import address, inputs, jobs, navigation, share, state, text
 from core.ui.navigation import Page
@@ -19,6 +20,7 @@ _STYLE = """
     div:has(> .st-key-script) { display: none; }
     div:has(> .st-key-progress) { position: sticky; top: 4rem; z-index: 9; }
     div:has(> .st-key-progress):not(:has(.stProgress)) { display: none; }
+    .stElementContainer:has(.stPlotlyChart) { margin-top: 12px; overflow: visible; }
 """
 """The progress bar stays in sight as the page scrolls, and takes no room when idle."""
 
@@ -43,6 +45,7 @@ def _surroundings(page: Page) -> Iterator[None]:
     """Bad input inside the block becomes one message, and costs the visitor nothing."""
     with st.container(key="script"):
         address.show(page)
+        st.html(TOOLBAR, unsafe_allow_javascript=True)
         _rerun_on_reconnecting()
     if gone := state.visit().gone:
         _nothing_to_show(gone, page)

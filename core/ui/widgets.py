@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from core.analysis.request import Analysis
-from core.present.charts.style import FEW_CLASSES
+from core.present.charts.style import CONFIG, FEW_CLASSES
 from core.present.spreadsheet import csv_file
 from core.reading.table import Table
 from core.settings.base import Setting
@@ -145,8 +145,7 @@ def page_tabs(page: Page, result: T, views: Mapping[str, Callable[[T], None]]) -
 
 
 def chart(figure: go.Figure, key: str, alt: str, **options: Any) -> None:
-    tools = {"displaylogo": False, "modeBarButtons": [["toImage", "zoom2d", "resetScale2d"]]}
-    st.plotly_chart(figure, key=key, alt=alt, config=tools, height=figure.layout.height, **options)
+    st.plotly_chart(figure, key=key, alt=alt, config=CONFIG, height=figure.layout.height, **options)
 
 
 def room_for(classes: int) -> AbstractContextManager[object]:
@@ -154,7 +153,8 @@ def room_for(classes: int) -> AbstractContextManager[object]:
     if classes <= FEW_CLASSES:
         return nullcontext()
     st.html(
-        "<style>.st-key-roomy { overflow-x: auto } .st-key-roomy > * { min-width: 700px }</style>"
+        "<style>.st-key-roomy { overflow-x: auto; padding-top: 12px }"
+        ".st-key-roomy > * { min-width: 700px }</style>"
     )
     return st.container(key="roomy")
 

@@ -4,6 +4,7 @@ import html
 from collections import defaultdict
 from collections.abc import Iterable
 from os.path import commonprefix
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,16 @@ SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star", "triangle-
 DASHES = ("solid", "dash", "dot", "dashdot")
 MOST_POINTS = 5000
 FEW_CLASSES = 7
+
+CONFIG: dict[str, Any] = {
+    "displaylogo": False,
+    "displayModeBar": True,
+    "showSendToCloud": False,
+    "modeBarButtons": [["zoom2d", "resetScale2d"]],
+}
+"""Plotly's configuration for every figure, on a page or in a report."""
+TOOLBAR = Path(__file__).with_name("toolbar.html").read_text("utf-8")
+"""Include once beside figures. It adds the SVG and PNG buttons: `CONFIG` can name one format."""
 
 
 def colour(index: int, opacity: float = 1) -> str:
