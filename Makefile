@@ -1,4 +1,6 @@
 PYTHON ?= python3
+PYTHONS := 3.11 3.12 3.13 3.14
+FOUND = $(shell $(PYTHON) -c 'import sys; print("%d.%d" % sys.version_info[:2])')
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
@@ -20,6 +22,8 @@ bench: .venv/test.installed  ## Run some of them with ARGS="fit reading".
 	$(BIN)/python -m benchmarks $(ARGS)
 
 $(BIN)/python:
+	$(if $(filter $(PYTHONS),$(FOUND)),,$(error Foldline needs one of Python $(PYTHONS), \
+		but $(PYTHON) is $(or $(FOUND),missing). Name another, as in: make run PYTHON=python3.13))
 	$(PYTHON) -m venv .venv
 
 .venv/run.installed: pyproject.toml constraints.txt | $(BIN)/python

@@ -3,13 +3,13 @@
 import codecs
 
 _PLAIN = {
-    **{"α": "alpha", "γ": "gamma", "δ": "delta", "ε": "epsilon", "η": "eta", "λ": "lambda"},
-    **{"μ": "mu", "ρ": "rho", "σ": "sigma", "Σ": "Sigma"},
-    **{"−": "-", "×": "x", "·": "*", "±": "+/-", "≤": "<=", "≥": ">=", "∞": "inf"},
-    **{"²": "^2", "³": "^3", "½": "1/2", "–": "-", "—": "-", "…": "..."},
+    "α": "alpha", "γ": "gamma", "δ": "delta", "ε": "epsilon", "η": "eta", "λ": "lambda",
+    "μ": "mu", "ρ": "rho", "σ": "sigma", "Σ": "Sigma",
+    "−": "-", "×": "x", "·": "*", "±": "+/-", "≤": "<=", "≥": ">=", "∞": "inf",
+    "²": "^2", "³": "^3", "½": "1/2", "–": "-", "—": "-", "…": "...",
     **dict.fromkeys("“”’′", "'"),  # a double quote would end a cell of CSV
     **dict(zip("▁▂▃▄▅▆▇█", "_.:-=+*#", strict=True)),
-}
+}  # fmt: skip
 
 
 def spelled(text: str, encoding: str) -> str:
