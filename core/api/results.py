@@ -24,6 +24,7 @@ from core.present import (
     trust_words,
     words,
 )
+from core.present.methods import Methods
 from core.present.two_classes import TwoClasses
 from core.reading.source import Readable
 from core.storage import model_file, writing
@@ -93,6 +94,11 @@ class ClassifyResult(Classification, Result):
         return recast(ClassModel, super().model)
 
     @property
+    def methods(self) -> str:
+        """A methods paragraph for a paper, then its references."""
+        return Summary(Methods.of(self))
+
+    @property
     def tables(self) -> dict[str, pd.DataFrame]:
         """The report's tables, by title."""
         return score_tables.every_table(self)
@@ -137,6 +143,11 @@ class RegressResult(Regression, Result):
     @cached_property
     def model(self) -> LineModel:
         return recast(LineModel, super().model)
+
+    @property
+    def methods(self) -> str:
+        """A methods paragraph for a paper, then its references."""
+        return Summary(Methods.of(self))
 
     @property
     def tables(self) -> dict[str, pd.DataFrame]:

@@ -1,11 +1,9 @@
 """Inspect or analyse a table in batches, print the result, and write the files asked for."""
 
 import json
-from dataclasses import replace
+import shlex
 from pathlib import Path
 from typing import Any
-
-from markupsafe import Markup
 
 from core.analysis.classification import Classification
 from core.analysis.inspection import inspect_table
@@ -16,8 +14,7 @@ from core.batches.dataset import needs_memory, open_dataset
 from core.batches.sample import take_samples
 from core.cli.results import Findings, Outputs
 from core.findings import counted
-from core.present import as_json, html, plan_words, reproduce, text
-from core.reading.source import Source
+from core.present import as_json, reproduce, text
 from core.settings.reading import PlanSettings
 from core.storage import model_file, writing
 
@@ -49,8 +46,7 @@ def answer(
     if outputs.save_model:
         writing.write(outputs.save_model, model_file.to_bytes(result.model), "model")
     if outputs.report:
-        scored, new = (Source(path.name, b"") if path else None for path in (test, predict))
-        page = _report(result, replace(analysis, test=scored, predict=new), task)
+        page = _report(result, task, analysis, {"data": data, "test": test, "predict": predict})
         writing.write(outputs.report, page.encode(), "report")
     return shown, result.findings
 
@@ -70,24 +66,21 @@ def _inspection(
     return f"{whole}\n{text.table_text(table)}", findings
 
 
-def _report(result: Classification | Regression, analysis: Analysis, task: Task) -> str:
-    from plotly.offline import get_plotlyjs
+def _report(
+    result: Classification | Regression,
+    task: Task,
+    analysis: Analysis,
+    paths: dict[str, Path | None],
+) -> str:
+    """Its code gives each path as typed, since the last part of a glob would find nothing."""
+    from core.present.report import result_report
 
-    from core.present import report
-
-    if isinstance(result, Regression):
-        content, table = report._regression(result), result.line.data.design.table
-    else:
-        content, table = report._classification(result), result.data.design.table
-    return html.render(
-        "report.html",
-        file=analysis.data.name,
-        report=content,
-        tables={title: frame for title, frame in content.tables.items() if len(frame)},
-        most_rows=report.MOST_ROWS,
-        cell=text.cell,
-        how_read=f"{plan_words.how_read(table)} {plan_words.lines_left_out(table.plan)}".strip(),
-        command=reproduce.command(analysis, task),
-        snippet=reproduce.snippet(analysis, task),
-        plotly=Markup(get_plotlyjs()),
-    )
+    typed = {role: str(path) for role, path in paths.items() if path}
+    data, snippet = typed.pop("data"), reproduce.snippet(analysis, task)
+    program, verb, _, *options = shlex.split(reproduce.command(analysis, task))
+    files = [f"--{role}={path}" for role, path in typed.items()]
+    first = f"./{data}" if data.startswith("-") else data
+    command = reproduce.command_line([program, verb, first, *options, *files])
+    arguments = ",\n    ".join([repr(data), *(f"{role}={path!r}" for role, path in typed.items())])
+    snippet = snippet.replace(repr(reproduce.file_name(analysis.data)), arguments, 1)
+    return result_report(result, command, snippet)

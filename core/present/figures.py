@@ -8,6 +8,9 @@ from core.discriminant.projection import Projection
 from core.present.charts import class_map, class_scores, descent, line_fit, shortlist, two_classes
 from core.present.two_classes import TwoClasses
 
+OF_A_LINES_ROWS = "The line", "Residuals", "Normal Q-Q plot", "Confidence and prediction bands"
+"""The charts that have a point for each row."""
+
 
 def of_regression(result: Regression) -> dict[str, go.Figure]:
     figures = {

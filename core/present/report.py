@@ -1,6 +1,7 @@
 """A result as one HTML file that works offline."""
 
 from dataclasses import dataclass, field
+from datetime import date
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -16,8 +17,10 @@ from core.analysis.request import Analysis, Task
 from core.analysis.resolved import concise
 from core.course.output import assignment_output
 from core.findings import Finding
+from core.models.classes import ClassPredictions
 from core.present import (
     choice_words,
+    class_tables,
     data_tables,
     figures,
     html,
@@ -28,11 +31,17 @@ from core.present import (
     trust_words,
     words,
 )
-from core.present.charts import class_map
-from core.present.text import cell
+from core.present.charts import class_map, style
+from core.present.charts.line_fit import MOST_FOLDS
+from core.present.methods import Methods, software
+from core.present.printed import MOST_COLUMNS, WIDEST, PrintedTable
 from core.present.two_classes import TwoClasses
+from core.reading.table import Table
 
-MOST_ROWS = 1000
+TALLEST_FIGURE = 860
+"""In pixels: with its heading and caption, it fits on a page of A4 or US Letter."""
+LONGEST_LEGEND = 15
+SCROLLING_LEGEND = "Every class is drawn, but on paper a legend this long may be cut short."
 
 
 @dataclass(frozen=True)
@@ -43,34 +52,54 @@ class Report:
     sections: dict[str, Markup]
     tables: dict[str, pd.DataFrame]
     notes: dict[str, str] = field(default_factory=dict)
-    """How to read a table, by its title."""
+    """How to read a section or a table, by its title."""
+    methods: Methods | None = None
+    seed: int | None = None
 
 
 def html_report(analysis: Analysis, task: Task, memo: Memo) -> str:
-    table, short = analysis.table(memo), concise(analysis, memo)
+    short = concise(analysis, memo)
+    code = reproduce.command(short, task, memo), reproduce.snippet(short, task)
     if task == "regression":
-        report = _regression(run_regression(analysis, memo))
-    elif task == "classification":
-        report = _classification(run_classification(analysis, memo))
-    else:
-        columns = {"Columns": data_tables.profile(table).drop(columns="Histogram")}
-        report = Report(table.name, [], inspect_table(table, analysis.reading), {}, columns)
+        return result_report(run_regression(analysis, memo), *code)
+    if task == "classification":
+        return result_report(run_classification(analysis, memo), *code)
+    table = analysis.table(memo)
+    columns = {"Columns": data_tables.profile(table).drop(columns="Histogram")}
+    report = Report(table.name, [], inspect_table(table, analysis.reading), {}, columns)
+    return _page(report, table, *code)
+
+
+def result_report(result: Classification | Regression, command: str, snippet: str) -> str:
+    """`command` and `snippet` give the result again."""
+    if isinstance(result, Regression):
+        return _page(_regression(result), result.line.data.design.table, command, snippet)
+    return _page(_classification(result), result.data.design.table, command, snippet)
+
+
+def _page(report: Report, table: Table, command: str, snippet: str) -> str:
     return html.render(
         "report.html",
         file=table.name,
+        software=software(),
+        today=date.today(),
         report=report,
-        tables={title: frame for title, frame in report.tables.items() if len(frame)},
-        most_rows=MOST_ROWS,
-        cell=cell,
+        tables={
+            title: PrintedTable.of(title, frame)
+            for title, frame in report.tables.items()
+            if len(frame)
+        },
+        widest=WIDEST,
         how_read=f"{plan_words.how_read(table)} {plan_words.lines_left_out(table.plan)}".strip(),
-        command=reproduce.command(short, task, memo),
-        snippet=reproduce.snippet(short, task),
+        command=command,
+        snippet=snippet,
+        toolbar=Markup(style.TOOLBAR),
         plotly=Markup(get_plotlyjs() if report.sections else ""),
     )
 
 
 def _regression(result: Regression) -> Report:
-    sections = {title: _embedded(chart) for title, chart in figures.of_regression(result).items()}
+    sections = _embedded(figures.of_regression(result))
     if result.is_assignment:
         sections["The assignment's output"] = Markup("<pre>{}</pre>").format(
             assignment_output(result)
@@ -88,17 +117,29 @@ def _regression(result: Regression) -> Report:
     }
     if result.predictions:
         notes["Predictions"] = trust_words.predictions(result.predictions)
-    sections = {"Trust": verdicts} | sections
-    return Report(words.equation(result), paragraphs, result.findings, sections, tables, notes)
+    if (folds := len(result.fit.folds)) > MOST_FOLDS:
+        notes["Each fold's errors"] = f"The first {MOST_FOLDS} of {folds:,} histograms."
+        notes["The descent"] = f"All rows, and the first {MOST_FOLDS} of {folds:,} folds."
+    if result.line.is_sampled:
+        for title in figures.OF_A_LINES_ROWS:
+            notes[title] = f"The points are a sample of the {result.rows_used:,} rows."
+    return Report(
+        words.equation(result),
+        paragraphs,
+        result.findings,
+        {"Trust": verdicts} | sections,
+        tables,
+        notes,
+        Methods.of(result),
+        result.settings.seed,
+    )
 
 
 def _classification(result: Classification) -> Report:
-    charts = {title: _embedded(chart) for title, chart in figures.beside_the_matrix(result).items()}
+    charts = _embedded(figures.beside_the_matrix(result))
     table = html.confusion_table(result.evaluation)
     matrices = {"Each class against the rest": html.class_matrices(result.evaluation)}
     sections = {"Confusion": table} | matrices | charts
-    caption = Markup("<p>{}</p>").format(class_map.caption(result))
-    sections["Map of the classes"] = caption + sections["Map of the classes"]
     paragraphs = [
         f"{words.class_summary(result)} {choice_words.spread(result)}".strip(),
         f"{choice_words.choice_and_gain(result)} {words.yardsticks(result)}",
@@ -108,23 +149,53 @@ def _classification(result: Classification) -> Report:
         paragraphs[1:1] = filter(None, [test.summary(), test.equation()])
     tables = score_tables.every_table(result)
     notes = {
+        "Map of the classes": class_map.caption(result),
         "Reliability": choice_words.reliability(result),
         "Log-odds": choice_words.LOG_ODDS,
         "Kept features": choice_words.SHORTLIST,
         "Discriminant equations": choice_words.using_equations(result),
         "Preparing a row": choice_words.PREPARATION,
     }
+    if len(result.classes) > LONGEST_LEGEND:
+        for title in ("ROC curves", "Map of the classes"):
+            notes[title] = f"{notes.get(title, '')} {SCROLLING_LEGEND}".strip()
+    if new := result.predictions:
+        tables["Predictions"], notes["Predictions"] = _predictions(new)
     if sampled := words.from_a_sample(result):
         for title in ("Scores per class", "Two-class scores", "Thresholds", "Reliability"):
             notes[title] = f"{notes.get(title, '')} {sampled}".strip()
     return Report(
-        words.class_headline(result), paragraphs, result.findings, sections, tables, notes
+        words.class_headline(result),
+        paragraphs,
+        result.findings,
+        sections,
+        tables,
+        notes,
+        Methods.of(result),
+        result.settings.seed,
     )
 
 
-def _embedded(figure: go.Figure) -> Markup:
+def _predictions(new: ClassPredictions) -> tuple[pd.DataFrame, str]:
+    """The answers, without the file's own columns if those would swamp them, and a note."""
+    table = class_tables.predictions_by_id(new)
+    if table.shape[1] <= MOST_COLUMNS:
+        return table, ""
+    # The class, its probability, the row's ID or else its line, and each class's probability.
+    answers = table.iloc[:, : 3 + len(new.model.classes)]
+    return answers, (
+        "The other columns of the file predicted are left out. "
+        'The code at the end gives them in result.tables["Predictions"].'
+    )
+
+
+def _embedded(charts: dict[str, go.Figure]) -> dict[str, Markup]:
+    return {title: _figure(chart) for title, chart in charts.items()}
+
+
+def _figure(figure: go.Figure) -> Markup:
     """Plotly escapes `<` in the JSON that it writes, so no text can close the script."""
-    figure.update_layout(template=plotly.io.templates["plotly_white"])
-    return Markup(
-        figure.to_html(full_html=False, include_plotlyjs=False, config={"displaylogo": False})
-    )
+    height = min(figure.layout.height, TALLEST_FIGURE)
+    figure.update_layout(template=plotly.io.templates["plotly_white"], height=height)
+    chart = figure.to_html(full_html=False, include_plotlyjs=False, config=style.CONFIG)
+    return Markup("<figure>{}</figure>").format(Markup(chart))

@@ -13,6 +13,7 @@ from core.analysis.request import Analysis
 from core.analysis.resolved import concise
 from core.findings import InputError, quoted
 from core.present import reproduce
+from core.present.methods import Methods
 from core.present.report import html_report
 from core.storage import addresses, analysis_file, manifest
 from core.ui import address, copyable, made_links, model_download, results, state, text, widgets
@@ -36,8 +37,8 @@ def dialog(page: Page | None) -> None:
             _delete(page)
             _made_earlier(_living_links())
         else:
-            views = {"Link": _link, "Files": _files, "Code": _code, "Delete a link": _delete}
-            widgets.tabs("share-tab", page, views)
+            views = {"Link": _link, "Files": _files, "Code": _code, "Methods": _methods}
+            widgets.tabs("share-tab", page, views | {"Delete a link": _delete})
 
 
 @contextmanager
@@ -148,7 +149,10 @@ def _code(page: Page) -> None:
     memo = state.visit().memo
     analysis = concise(state.analysis(page).for_task(page, memo), memo)
     st.write("Either of these gives the same numbers, in a folder that holds the files below.")
-    copyable.code(reproduce.command(analysis, page, memo), "command", "bash")
+    shells = reproduce.SHELLS
+    shell = st.radio("Shell", shells, format_func=shells.__getitem__, horizontal=True)
+    language = "bash" if shell == "posix" else shell
+    copyable.code(reproduce.command(analysis, page, memo, shell), "command", language)
     copyable.code(reproduce.snippet(analysis, page), "code", "python")
     with st.container(horizontal=True):
         for role, name in reproduce.file_names(analysis, page).items():
@@ -156,6 +160,15 @@ def _code(page: Page) -> None:
             widgets.download(
                 text.safe(name), content, name, "application/octet-stream", key=f"file-{role}"
             )
+
+
+def _methods(page: Page) -> None:
+    if page == "data":
+        st.write("Fit a line or classify first. Its methods paragraph then appears here.")
+        return
+    result = results.regression() if page == "regression" else results.classification()
+    st.write("For a paper or a thesis, written from the settings in force.")
+    copyable.code(str(Methods.of(result)), "methods")
 
 
 def _delete(_: Page) -> None:
