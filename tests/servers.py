@@ -58,9 +58,14 @@ def program(name, *folders):
     return shutil.which(name, path=os.pathsep.join(places)) or lacking(name)
 
 
+def postgresql_program(name):
+    initdb = program("initdb", *sorted(Path("/usr/lib/postgresql").glob("*/bin")))
+    return Path(initdb).resolve().with_name(name)
+
+
 @contextmanager
 def postgresql():
-    initdb = Path(program("initdb", *sorted(Path("/usr/lib/postgresql").glob("*/bin")))).resolve()
+    initdb = postgresql_program("initdb")
     port, user = free_port(), "postgres" if os.geteuid() == 0 else None
     with tempfile.TemporaryDirectory() as folder:
         if user:
@@ -80,17 +85,19 @@ def postgresql():
 
 @contextmanager
 def nginx(site, port):
-    """Serve `site`, the text of an nginx site file."""
+    """Serve `site`, the text of an nginx site file. Gives the log of requests and errors."""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder).chmod(0o755)
         kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         scratch = "".join(f"{kind}_temp_path {folder}/{kind};" for kind in kinds)
         config = Path(folder, "nginx.conf")
+        log = Path(folder, "log")
         config.write_text(
-            f"daemon off; pid {folder}/pid; events {{}} http {{ access_log off; {scratch} {site} }}"
+            f"daemon off; pid {folder}/pid; error_log {log}; events {{}} "
+            f"http {{ access_log {log}; {scratch} {site} }}"
         )
         with listening([program("nginx", "/usr/sbin"), "-e", "stderr", "-c", config], port):
-            yield
+            yield log
 
 
 @contextmanager

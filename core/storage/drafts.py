@@ -21,7 +21,7 @@ from core.analysis.request import Analysis, Task
 from core.findings import InputError
 from core.reading.source import Source
 from core.storage import manifest
-from core.storage.database import DAY, Database, drafts
+from core.storage.database import DAY, Database, check_payload, drafts
 
 NONCE_BYTES = 12
 _NOTE = "note "
@@ -115,6 +115,7 @@ class Drafts:
         return content
 
     def _put(self, name: str, content: bytes) -> None:
+        check_payload(content, "This upload", "Download the analysis file to keep your work.")
         nonce = secrets.token_bytes(NONCE_BYTES)
         sealed = nonce + self._cipher.encrypt(nonce, content, name.encode())
         row = {"expires": int(time.time()) + DAY, "size": len(sealed), "ciphertext": sealed}

@@ -14,7 +14,7 @@ import sqlalchemy as sql
 
 from core import limits
 from core.findings import InputError
-from core.storage.database import DAY, Database, digest, links, store
+from core.storage.database import DAY, Database, check_payload, digest, links, store
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,7 @@ class LinkStore:
         self._database = database
 
     def create(self, payload: bytes, visitor: str) -> Link:
+        check_payload(payload, "This link's data", "Send the analysis file instead.")
         link, now = Link(secrets.token_hex(16), secrets.token_hex(16)), int(time.time())
         lifetime = limits.LINK_DAYS.value * DAY
         with self._writing() as connection:

@@ -3,10 +3,15 @@
 from collections.abc import Callable
 from typing import Any
 
-from streamlit import runtime
+from streamlit import net_util, runtime
 from streamlit.proto.ClientState_pb2 import ClientState
 from streamlit.runtime.dataframe_source_manager import _get_fragment_id
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+
+def stop_address_lookups() -> None:
+    """Streamlit asks outside hosts for this machine's addresses, to print and to check origins."""
+    vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
 
 
 def release_uploads() -> None:

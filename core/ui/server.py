@@ -9,12 +9,14 @@ import tomllib
 from streamlit.web import cli
 
 from core import limits, paths
+from core.ui import internals
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 def apply_privacy_settings() -> None:
-    """Pass these on through the environment, for an ASGI server that cannot find the file."""
+    """They go through the environment, for an ASGI server that cannot find their file."""
+    internals.stop_address_lookups()
     config = tomllib.loads(paths.CONFIG.read_text("utf-8"))
     for section in ("browser", "client"):
         for key, value in config[section].items():
@@ -32,5 +34,6 @@ def serve(port: int | None, host: str, no_browser: bool) -> None:
     ]
     if host not in LOOPBACK:  # others will reach it under names that cannot be known here
         os.environ.setdefault("STREAMLIT_SERVER_ALLOWED_HOSTS", "*")
+    internals.stop_address_lookups()  # the addresses are printed before app.py is imported
     sys.setswitchinterval(0.0005)  # so that one visitor's long descent holds up the others less
     cli.main(["run", str(paths.APP), *flags], prog_name="streamlit")

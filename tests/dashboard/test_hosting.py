@@ -3,28 +3,56 @@ import socket
 import subprocess
 import sys
 import zipfile
+from contextlib import closing
+from http.client import HTTPConnection
+from http.cookies import SimpleCookie
 from urllib.parse import urlsplit
 
 import psutil
 import pytest
 from playwright.sync_api import expect
 
+from core.storage.database import Database, digest, links, store
 from tests import servers
 from tests.data import ROOT, blob_frame, csv
 
 FRAME = blob_frame(120, gap=0.6)
+UNDER_A_PATH = {"STREAMLIT_SERVER_BASE_URL_PATH": "foldline"}
+
+OFFLINE = """
+import os, socket, sys
+
+def refuse(event, arguments):
+    if event.startswith(("socket.connect", "socket.send", "socket.getaddr", "socket.gethostby")):
+        with open(os.environ["ATTEMPTS"], "a") as attempts:
+            print(event, file=attempts)
+        raise OSError("offline")
+
+sys.addaudithook(refuse)
+bind = socket.socket.bind
+socket.socket.bind = lambda self, address: bind(self, ("127.0.0.1", address[1]))
+"""
+"""Records and refuses every way out, and listens on loopback whatever address is asked for."""
+
+
+def shipped_site(port, first, second):
+    site = (ROOT / "deploy" / "nginx.conf").read_text()
+    site = site.replace("listen 80", f"listen 127.0.0.1:{port}")
+    return site.replace(":8501", f":{first}").replace(":8502", f":{second}")
+
+
+def fetch(port, path, method="GET", **headers):
+    with closing(HTTPConnection("127.0.0.1", port)) as connection:
+        connection.request(method, path, headers=headers)
+        with connection.getresponse() as response:
+            return response.status, response.read().decode(), response.getheader("set-cookie")
 
 
 def test_a_link_made_on_one_replica_opens_on_another_behind_nginx(visit):
-    under_a_path = {"STREAMLIT_SERVER_BASE_URL_PATH": "foldline"}
     with servers.postgresql() as database:
-        with servers.dashboard(database, **under_a_path) as first:
+        with servers.dashboard(database, **UNDER_A_PATH) as first:
             port, second_port = servers.free_port(), servers.free_port()
-            site = (ROOT / "deploy" / "nginx.conf").read_text()
-            site = site.replace("listen 80", f"listen 127.0.0.1:{port}")
-            site = site.replace(":8501", f":{urlsplit(first).port}").replace(
-                ":8502", f":{second_port}"
-            )
+            site = shipped_site(port, urlsplit(first).port, second_port)
             with servers.nginx(site, port):
                 maker = visit(f"http://127.0.0.1:{port}/foldline/classification")
                 maker.upload({"train.csv": csv(FRAME[:80])})
@@ -44,7 +72,7 @@ def test_a_link_made_on_one_replica_opens_on_another_behind_nginx(visit):
 
         # The replica that made the link is gone, and this one starts cold.
         with (
-            servers.dashboard(database, port=second_port, **under_a_path),
+            servers.dashboard(database, port=second_port, **UNDER_A_PATH),
             servers.nginx(site, port),
         ):
             guest = visit(link)
@@ -63,6 +91,55 @@ def test_a_link_made_on_one_replica_opens_on_another_behind_nginx(visit):
             expect(visit(link).page.get_by_test_id("stAlert")).to_contain_text("does not exist")
 
 
+def test_nginx_spreads_browsers_at_one_address_and_keeps_each_on_its_replica():
+    port, *replicas = (servers.free_port() for _ in range(3))
+    named = "".join(f"server {{ listen 127.0.0.1:{p}; return 200 {p}; }}" for p in replicas)
+    requests = [("_stcore/stream", "GET"), ("_stcore/upload_file/a", "PUT"), ("media/b", "GET")]
+
+    def replica_of(**headers):
+        (answer,) = {fetch(port, f"/foldline/{path}", how, **headers)[:2] for path, how in requests}
+        return int(answer[1])
+
+    with servers.nginx(shipped_site(port, *replicas) + named, port):
+        given = [SimpleCookie(fetch(port, "/foldline/")[2]) for _ in range(40)]
+        cookies = [f"foldline_route={cookie['foldline_route'].value}" for cookie in given]
+        assert {replica_of(cookie=cookie) for cookie in cookies} == set(replicas)
+        assert fetch(port, "/foldline/", cookie=cookies[0])[2] is None
+        assert len({replica_of() for _ in range(20)}) == 1  # a browser that refuses cookies
+
+
+def test_nginx_logs_no_link_key_or_draft_name_while_the_replicas_are_down():
+    port, *replicas = (servers.free_port() for _ in range(3))
+    site = shipped_site(port, *replicas)
+
+    def logged(site):
+        with servers.nginx(site, port) as log:
+            assert fetch(port, "/foldline/?link=c0ffee", referer="/?draft=decade")[0] == 502
+            fetch(port, "/favicon.ico", referer="/?link=c0ffee")
+            return {key for key in ("c0ffee", "decade") if key in log.read_text()}
+
+    assert logged(site) == set()
+    assert logged(site.replace("error_log /dev/null;", "")) == {"c0ffee", "decade"}
+
+
+@pytest.mark.parametrize(
+    ("trusted", "visitor"), [("127.0.0.2", "192.0.2.7"), ("127.0.0.1", "127.0.0.2")]
+)
+def test_a_forwarded_address_counts_only_from_a_trusted_gateway(visit, tmp_path, trusted, visitor):
+    """As in Docker, nginx's requests arrive from another address, here 127.0.0.2."""
+    url, port = f"sqlite:///{tmp_path / 'links.sqlite'}", servers.free_port()
+    with servers.dashboard(url, FORWARDED_ALLOW_IPS=trusted, **UNDER_A_PATH) as replica:
+        site = shipped_site(port, *[urlsplit(replica).port] * 2)
+        site = site.replace("For $remote_addr;", "For 192.0.2.7; proxy_bind 127.0.0.2;")
+        with servers.nginx(site, port):
+            window = visit(f"http://127.0.0.1:{port}/foldline/classification")
+            window.upload({"mine.csv": csv(FRAME)})
+            window.create_link()
+    with closing(Database(url)) as database, database.transaction() as connection:
+        salt = connection.execute(store.select()).one().salt
+        assert connection.execute(links.select()).one().visitor_hash == digest(salt + visitor)
+
+
 def test_the_app_works_while_the_database_is_down(visit):
     with servers.dashboard(f"postgresql://nobody@127.0.0.1:{servers.free_port()}/links") as site:
         window = visit(f"{site}/classification?link={'0' * 32}")
@@ -78,11 +155,12 @@ def test_the_app_works_while_the_database_is_down(visit):
         expect(window.headline).to_have_count(0)
 
 
-def handshake(site, host):
+def handshake(site, host, origin=None):
     address = urlsplit(site)
     request = (
         f"GET /_stcore/stream HTTP/1.1\r\nHost: {host}\r\nUpgrade: websocket\r\n"
         "Connection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
+        f"Origin: {origin or f'http://{host}'}\r\n"
         "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
     )
     with socket.create_connection((address.hostname, address.port)) as connection:
@@ -90,18 +168,51 @@ def handshake(site, host):
         return int(connection.recv(100).split()[1])
 
 
+def listening_addresses(site):
+    sockets = (s for child in psutil.Process().children() for s in child.net_connections())
+    return {s.laddr.ip for s in sockets if s.laddr.port == urlsplit(site).port}
+
+
 def assert_private(site):
     port = urlsplit(site).port
-    sockets = (s for child in psutil.Process().children() for s in child.net_connections())
-    assert {s.laddr.ip for s in sockets if s.laddr.port == port} == {"127.0.0.1"}
+    assert listening_addresses(site) == {"127.0.0.1"}
     assert (handshake(site, f"localhost:{port}"), handshake(site, "other.example")) == (101, 403)
 
 
+STREAMLIT_RUN = ["run", ROOT / "app.py", "--server.port={port}", "--server.headless=true"]
+
+
+@pytest.mark.parametrize(
+    ("module", "arguments"),
+    [
+        ("core.cli.commands", ["--host", "0.0.0.0", "--no-browser", "--port", "{port}"]),
+        ("streamlit.web.cli", STREAMLIT_RUN),
+        (
+            "streamlit.web.cli",
+            [*STREAMLIT_RUN, "--server.address=0.0.0.0", "--browser.serverAddress=localhost"],
+        ),
+    ],
+    ids=["foldline for everyone", "streamlit run", "streamlit run for everyone"],
+)
+def test_the_server_makes_no_outside_request(tmp_path, module, arguments):
+    (attempts := tmp_path / "attempts").touch()
+    command = [sys.executable, "-c", f"{OFFLINE}from {module} import main; main()", *arguments]
+    with servers.dashboard(f"sqlite:///{tmp_path / 'db'}", command, ATTEMPTS=str(attempts)) as site:
+        assert listening_addresses(site) == {"127.0.0.1"}
+        assert handshake(site, "localhost") == 101
+        assert handshake(site, "localhost", origin="http://other.example") == 403
+    assert attempts.read_text() == ""
+
+
+def test_the_offline_stub_notices_a_request(tmp_path):
+    request = f"socket.socket().connect(('127.0.0.1', {servers.free_port()}))"
+    environment = os.environ | {"ATTEMPTS": str(tmp_path / "attempts")}
+    subprocess.run([sys.executable, "-c", OFFLINE + request], env=environment, check=False)
+    assert (tmp_path / "attempts").read_text() == "socket.connect\n"
+
+
 def test_streamlit_run_is_private_by_default(visit):
-    command = [sys.executable, "-m", "streamlit", "run", ROOT / "app.py"]
-    with servers.dashboard(
-        "", [*command, "--server.port={port}", "--server.headless=true"]
-    ) as site:
+    with servers.dashboard("", [sys.executable, "-m", "streamlit", *STREAMLIT_RUN]) as site:
         assert_private(site)
         expect(visit(f"{site}/regression").headline).to_contain_text("y = ")
 
