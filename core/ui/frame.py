@@ -20,9 +20,15 @@ _STYLE = """
     div:has(> .st-key-script) { display: none; }
     div:has(> .st-key-progress) { position: sticky; top: 4rem; z-index: 9; }
     div:has(> .st-key-progress):not(:has(.stProgress)) { display: none; }
-    .stElementContainer:has(.stPlotlyChart) { margin-top: 12px; overflow: visible; }
+
+    .stElementContainer:has(.stPlotlyChart, .stDataFrame) { margin-top: 12px; overflow: visible; }
+    .stDataFrame .stElementToolbar { top: -26px !important; padding: 0; }
+    .stDataFrame [data-testid=stElementToolbarButtonContainer] { padding: 0; box-shadow: none; }
+
+    [data-testid=stCaptionContainer] { opacity: 0.8; }
 """
-"""The progress bar stays in sight as the page scrolls, and takes no room when idle."""
+"""The progress bar stays in sight as the page scrolls, and takes no room when idle. Toolbars have
+room of their own. Captions are strong enough for WCAG AA, which Streamlit's are not."""
 
 
 @contextmanager

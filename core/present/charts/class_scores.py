@@ -132,7 +132,7 @@ def alpha_by_gamma(path: TuningResults, alpha: float, gamma: float, pinned: bool
         "Gamma (blank cells were not tried)" if not path.seen.all() else "Gamma",
         "Alpha (0 is LDA, 1 is QDA)",
         380,
-        xaxis={"autorange": "reversed", "nticks": 17, **cells},
+        xaxis={"autorange": "reversed", **cells},
         yaxis=cells,
     )
 

@@ -93,14 +93,14 @@ def fold_histograms(result: Regression) -> go.Figure:
             }
         )
         first = i % across == 0
-        axes[f"xaxis{place}"] = style.axis("Error", nticks=4, tickangle=0)
+        axes[f"xaxis{place}"] = style.axis("Error", nticks=4)
         axes[f"yaxis{place}"] = style.axis(
             "Frequency" if first else "", range=[0, top], showticklabels=first
         )
         text = f"<b>Fold {i + 1}</b><br>{histogram.outside:,} outside ±3σ"
         anchor = {"xref": f"x{place} domain", "yref": f"y{place} domain", "yanchor": "bottom"}
         titles.append({"text": text, "x": 0.5, "y": 1, "showarrow": False, **anchor})
-    grid = {"rows": down, "columns": across, "pattern": "independent", "ygap": 0.48, "xgap": 0.12}
+    grid = {"rows": down, "columns": across, "pattern": "independent", "ygap": 0.48, "xgap": 0.2}
     layout = {"grid": grid, "annotations": titles, "showlegend": False, "bargap": 0.06}
     return chart(traces, "", "", 250 * down, margin={"t": 45}, **layout, **axes)
 

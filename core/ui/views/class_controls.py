@@ -44,7 +44,6 @@ def sidebar() -> None:
     with st.sidebar:
         _columns(control)
         _preset(control)
-        _gamma_range(control)
         control("folds", settings.folds or DEFAULT_FOLDS)
         with st.expander("Log scale and short list"):
             _preparation(control)
@@ -52,6 +51,7 @@ def sidebar() -> None:
             _model(control)
         with st.expander("Repeats and search"):
             control("repeats")
+            _gamma_range(control)
             _search(control)
         with st.expander("Test file and seed", expanded=control.analysis.test is not None):
             help_text = "Score on these rows, not by folds. Columns are matched by name."

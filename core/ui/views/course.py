@@ -11,6 +11,7 @@ from core.course.experiments import compare_rates
 from core.course.output import assignment_output, parameter_file
 from core.present import line_tables
 from core.present.charts import descent as charts
+from core.present.charts.line_fit import MOST_FOLDS
 from core.settings.regression import ASSIGNMENT_DEFAULTS, PARAMETER_KEYS
 from core.ui import state, widgets
 
@@ -39,6 +40,8 @@ def descent(result: Regression) -> None:
 
     st.subheader("Error at each step", anchor=False)
     widgets.chart(charts.error_by_step(result), "steps", "Training error against step")
+    if (count := len(result.fit.folds)) > MOST_FOLDS:
+        st.caption(f"Only the first {MOST_FOLDS} of {count:,} folds are drawn.")
     _trace(result)
 
 

@@ -28,8 +28,12 @@ def folds(result: Regression) -> None:
     st.caption(
         "Each fold's test errors (predicted − observed), in 10 bins over their mean ± 3σ. "
         "Bell shapes of like width mean that the line misses alike everywhere."
-        + _first_folds(result)
     )
+    if (count := len(result.fit.folds)) > line_fit.MOST_FOLDS:
+        st.caption(
+            f"Only the first {line_fit.MOST_FOLDS} of {count:,} histograms and lines are drawn. "
+            "The download has every histogram."
+        )
     widgets.chart(line_fit.fold_histograms(result), "histograms", "Each fold's errors")
     widgets.table_download(lambda: line_tables.histograms(result), "Histograms")
     role = "trained on" if result.settings.train_on_fold else "tested on"
@@ -51,8 +55,3 @@ def _inverse(result: Regression) -> None:
     if result.inverse:
         widgets.table(line_tables.inverse(result), "Inverse predictions")
         text.caption(trust_words.inverse(result))
-
-
-def _first_folds(result: Regression) -> str:
-    count, most = len(result.fit.folds), line_fit.MOST_FOLDS
-    return f" These are the first {most} of {count:,} folds." if count > most else ""
