@@ -1,5 +1,6 @@
 """A result as one HTML file that works offline."""
 
+import shlex
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -92,6 +93,7 @@ def _page(report: Report, table: Table, command: str, snippet: str) -> str:
         widest=WIDEST,
         how_read=f"{plan_words.how_read(table)} {plan_words.lines_left_out(table.plan)}".strip(),
         command=command,
+        powershell=reproduce.command_line(shlex.split(command), "powershell"),
         snippet=snippet,
         toolbar=Markup(style.TOOLBAR),
         plotly=Markup(get_plotlyjs() if report.sections else ""),

@@ -39,14 +39,14 @@ def installed(root: Path = Path("/")) -> float:
     """The machine's memory, or the tightest limit on this process's cgroup and those above it."""
     sizes, membership = [float(psutil.virtual_memory().total)], root / "proc/self/cgroup"
     files = {"": "memory.max", "memory": "memory.limit_in_bytes"}  # cgroup versions 2 and 1
-    for line in membership.read_text().splitlines() if membership.exists() else []:
+    for line in membership.read_text("utf-8").splitlines() if membership.exists() else []:
         _, controller, name = line.split(":", 2)
         if controller in files:
             group = Path(name.lstrip("/"))
             for folder in (group, *group.parents):
                 file = root / "sys/fs/cgroup" / controller / folder / files[controller]
                 if file.exists():
-                    sizes.append(float(file.read_text().replace("max", str(math.inf))))
+                    sizes.append(float(file.read_text("utf-8").replace("max", str(math.inf))))
     return min(sizes)
 
 
