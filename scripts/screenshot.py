@@ -12,9 +12,9 @@ if __name__ == "__main__":
         servers.dashboard(f"sqlite:///{folder}/links.sqlite") as site,
         chromium() as browser,
     ):
-        window = Window(browser, f"{site}/classification?sample=spectra", width=1366, height=815)
+        window = Window(browser, f"{site}/classification?sample=spectra", width=1366, height=885)
         window.tab("Gamma")
-        window.page.locator(".js-plotly-plot .legend").wait_for()
+        window.page.locator(".js-plotly-plot .legend").first.wait_for()
         window.page.mouse.move(0, 0)
         window.settle()
         window.page.screenshot(path=ROOT / "docs" / "screenshot.png")

@@ -21,8 +21,8 @@ _STYLE = """
     div:has(> .st-key-progress) { position: sticky; top: 4rem; z-index: 9; }
     div:has(> .st-key-progress):not(:has(.stProgress)) { display: none; }
 
-    .stElementContainer:has(.stPlotlyChart, .stDataFrame) { margin-top: 12px; overflow: visible; }
-    .stDataFrame .stElementToolbar { top: -26px !important; padding: 0; }
+    .stElementContainer:has(.stPlotlyChart, .stDataFrame) { margin-top: 24px; overflow: visible; }
+    .stDataFrame .stElementToolbar { top: -24px !important; padding: 0; }
     .stDataFrame [data-testid=stElementToolbarButtonContainer] { padding: 0; box-shadow: none; }
 
     [data-testid=stCaptionContainer] { opacity: 0.8; }

@@ -153,8 +153,7 @@ def room_for(classes: int) -> AbstractContextManager[object]:
     if classes <= FEW_CLASSES:
         return nullcontext()
     st.html(
-        "<style>.st-key-roomy { overflow-x: auto; padding-top: 12px }"
-        ".st-key-roomy > * { min-width: 700px }</style>"
+        "<style>.st-key-roomy { overflow-x: auto } .st-key-roomy > * { min-width: 700px }</style>"
     )
     return st.container(key="roomy")
 

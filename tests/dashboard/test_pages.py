@@ -211,6 +211,8 @@ def test_progress_can_be_reported_from_anywhere_on_the_page(monkeypatch):
 
 @pytest.mark.parametrize(("folds", "notes"), [(12, []), (20, ["Only the first 12 of 20"])])
 def test_the_folds_tab_says_when_histograms_are_left_out(folds, notes):
-    app = Visitor("regression", sample="heights", folds=str(folds), tab="Folds").app
-    captions = [caption.value for caption in app.caption]
+    visitor = Visitor("regression")
+    visitor.set("folds", folds)
+    visitor.tab("Folds")
+    captions = [caption.value for caption in visitor.app.caption]
     assert [text.split(" histograms")[0] for text in captions if "histograms" in text] == notes
