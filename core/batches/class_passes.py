@@ -63,8 +63,9 @@ class PartMoments:
         """Of all parts but one, or of all. The sample has been through the steps."""
         parts = sorted(self.pooled.keys() - {without})
         moments = reduce(add, (self.pooled[part] for part in parts))
-        rows, by_class = [np.arange(len(sample.classes))], partial(self._of_class, parts)
-        return MergedTraining(sample, rows, moments, settings, steps, by_class)
+        rows: Ints = np.arange(len(sample.classes))
+        by_class = partial(self._of_class, parts)
+        return MergedTraining(sample, [rows], moments, settings, steps, by_class)
 
     def _of_class(self, parts: list[int], k: int) -> Moments:
         return reduce(add, (self.by_class[p, k] for p in parts if (p, k) in self.by_class))
