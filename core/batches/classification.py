@@ -15,7 +15,7 @@ from core.analysis.classification import Classification
 from core.analysis.evaluation import Evaluation, EvaluationSet, test_set, training_set
 from core.batches.class_passes import FoldRules, Summary, summarise_batch, tally_batch
 from core.batches.class_rows import ClassReader
-from core.batches.dataset import Batch, Dataset, Origin, needs_memory, open_dataset
+from core.batches.dataset import MOST_FOLDS, Batch, Dataset, Origin, needs_memory, open_dataset
 from core.batches.gaps import OF_ROWS, Gaps
 from core.batches.sample import Deal, Samples, take_samples
 from core.batches.workers import Workers
@@ -34,9 +34,6 @@ from core.settings.classification import NO_GROUPS, ClassColumns, Classification
 from core.settings.reading import CellSettings, PlanSettings, ReadSettings
 from core.stats.folds import members
 from core.stats.moments import Labelled
-
-MOST_FOLDS = 20
-"""Every batch gives moments for each fold, so many more would be as large as its rows."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -28,6 +28,9 @@ from core.reading.table import Table
 from core.settings.lines import among, ranges_of
 from core.settings.reading import PlanSettings
 
+MOST_FOLDS = 20
+"""Every batch gives moments for each fold, so many more would be as large as its rows."""
+
 
 class Origin(NamedTuple):
     """As much of a file as `Rows` needs."""

@@ -16,7 +16,7 @@ from core.analysis.regression import FittedLine, Regression, fitted, regression_
 from core.analysis.request import Analysis
 from core.analysis.trust import Trust, Verdict, residual_verdicts, robust_kind
 from core.arrays import Floats
-from core.batches.dataset import Dataset, needs_memory, open_dataset
+from core.batches.dataset import MOST_FOLDS, Dataset, needs_memory, open_dataset
 from core.batches.excerpt import Excerpt, Shortlist
 from core.batches.line_rows import Encoder, LineReader, Stretch, Survey, survey
 from core.batches.line_scores import Folding, Scoring
@@ -45,7 +45,6 @@ from core.stats.moments import Moments
 T = TypeVar("T", Factor, Moments, Histogram)
 SHOWN_ROWS, SHOWN_CELLS = 20_000, 1_000_000
 """A table with no more than these is fitted in memory."""
-MOST_FOLDS = 20
 
 
 def regress_in_batches(

@@ -6,6 +6,8 @@ from typing import Any
 
 from core.batches.request import workers_for
 from core.findings import Finding, counted, quoted
+from core.models.classes import ClassModel
+from core.models.line import LineModel
 from core.present.as_json import predictions_json
 from core.present.spreadsheet import csv_file
 from core.present.text import predictions_table, predictions_text
@@ -25,8 +27,7 @@ def predict(
     saved: Source, new: Source, settings: dict[str, Any], out: Path | None, as_json: bool
 ) -> tuple[str, tuple[Finding, ...]]:
     """The text for standard output, and the findings."""
-    model = model_file.from_source(saved)
-    model = replace(model, reading=_overridden(model.reading, settings))
+    model = _model(saved, settings)
     layout = {name: value for name, value in settings.items() if name in _LAYOUT}
     answers = model.predict(model.read(new, **layout))
     if out:
@@ -49,8 +50,7 @@ def predict_large(
     """Give out the rows as they come. Then the rest of standard output, and the findings."""
     from core.cli.streaming import json_ending, stream
 
-    model = model_file.from_source(saved)
-    model = replace(model, reading=_overridden(model.reading, settings))
+    model = _model(saved, settings)
     known = model.reading.part(PlanSettings).values()
     plan = PlanSettings(**{k: v for k, v in known.items() if k in settings or k not in _LAYOUT})
     with workers_for(cluster, new) as workers:
@@ -58,6 +58,11 @@ def predict_large(
     if as_json:
         return json_ending(totals.findings), totals.findings
     return _wrote(totals.rows, out) if out else "", totals.findings
+
+
+def _model(saved: Source, settings: dict[str, Any]) -> ClassModel | LineModel:
+    model = model_file.from_source(saved)
+    return replace(model, reading=_overridden(model.reading, settings))
 
 
 def _wrote(rows: int, out: Path) -> str:

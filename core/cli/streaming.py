@@ -14,7 +14,7 @@ from core.cli import terminal
 from core.findings import Finding
 from core.models.classes import ClassModel, ClassPredictions
 from core.models.line import LineModel, LinePredictions
-from core.present.as_json import predictions_json
+from core.present.as_json import finding_objects, predictions_json
 from core.present.data_tables import side_by_side
 from core.present.spreadsheet import csv_file, csv_rows
 from core.present.text import predictions_table
@@ -56,8 +56,7 @@ def stream(
 
 
 def json_ending(findings: tuple[Finding, ...]) -> str:
-    notes = [{"code": f.code, "message": f.message, "remedy": f.remedy} for f in findings]
-    return f'], "findings": {json.dumps(notes)}}}'
+    return f'], "findings": {json.dumps(finding_objects(findings))}}}'
 
 
 def _render(

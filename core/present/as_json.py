@@ -199,11 +199,12 @@ def _rows(**columns: Any) -> list[dict[str, object]]:
     return [dict(zip(columns, row, strict=True)) for row in zip(*cells, strict=True)]
 
 
+def finding_objects(findings: Iterable[Finding]) -> list[dict[str, str]]:
+    return [{"code": f.code, "message": f.message, "remedy": f.remedy} for f in findings]
+
+
 def _dump(content: dict[str, Any], findings: Iterable[Finding]) -> str:
-    content["findings"] = [
-        {"code": finding.code, "message": finding.message, "remedy": finding.remedy}
-        for finding in findings
-    ]
+    content["findings"] = finding_objects(findings)
     return json.dumps(_plain(content), allow_nan=False)
 
 
